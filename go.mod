@@ -1,0 +1,3 @@
+module github.com/trafny/trafny
+
+go 1.26.0
