@@ -1,0 +1,9 @@
+package kernel
+
+// accelerated needs no check here: every arm64 processor has NEON.
+func accelerated() []*Set {
+	return []*Set{{Name: "neon", width: 8, routines: routines{
+		linear: linearNEON, quantize: quantizeNEON, normalize: normalizeNEON, gelu: geluNEON,
+		score: scoreNEON, softmax: softmaxNEON, blend: blendNEON,
+	}}}
+}
