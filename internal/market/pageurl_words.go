@@ -1,0 +1,67 @@
+package market
+
+import (
+	"slices"
+	"strings"
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	trackingPrefixes = []string{"utm_", "mtm_", "pk_", "hsa_", "_hs", "mc_", "_ga", "_gl", "gad_", "fb_", "oly_", "vero_", "aspsessionid", "trafny"}
+	trackingParams   = wordSet(`fbclid gclid gclsrc dclid gbraid wbraid msclkid yclid ysclid twclid ttclid li_fat_id igshid igsh srsltid
+		epik mkt_tok s_kwcid ef_id irclickid cjevent awc ref ref_src ref_url referrer ncid ocid cmpid smid mibextid spm scid sccid rdt_cid
+		_kx _openstat __s wt_mc wt.mc_id at_medium at_campaign xtor replytocom nocache cachebuster _
+		phpsessid jsessionid sessionid session_id sessid cfid cftoken oscsid zenid`)
+	secretParams = wordSet(`token key apikey api_key auth secret password passwd pwd pass haslo otp jwt signature sig nonce _wpnonce
+		email e-mail login_hint ticket reset activation activation_key confirm unsubscribe logout wyloguj delete remove remove_item
+		add-to-cart add_to_cart add_to_wishlist preview preview_id customize_changeset_uuid x-amz-signature samlresponse`)
+	// Names such as "action" also select content on forums and wikis, so the value decides.
+	actionParams = wordSet(`action act do mode op task cmd akcja`)
+	actionValues = wordSet(`logout login logoff delete remove edit reset resetpass rp lostpassword activate confirm unsubscribe register
+		admin add vote post reply wyloguj usun`)
+	privateSegments = wordSet(`admin administrator wp-admin wp-login login signin sign-in log-in logout signout sign-out log-out logoff
+		reset reset-password password-reset password_reset reset_password resetpassword forgot-password unsubscribe activate confirm
+		confirm-email verify verify-email magic-link oauth auth checkout cart basket account my-account order-received
+		wyloguj zaloguj logowanie koszyk moje-konto konto reset-hasla resetuj-haslo aktywacja wypisz`)
+)
+
+// noiseParam reports whether a parameter tracks a visit or a session, and so selects no content.
+func noiseParam(name, value string) bool {
+	switch name {
+	case "m": // Blogger's mobile view; WordPress uses m=202612 for archives
+		return value == "0" || value == "1"
+	case "sid", "s": // a forum's session is 32 hex digits; a story id or a search is not
+		return len(value) >= 26 && strings.Trim(value, "0123456789abcdef") == ""
+	}
+	return trackingParams[name] || slices.ContainsFunc(trackingPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+func secretParam(name, value string) bool {
+	switch {
+	case noiseParam(name, value):
+		return false
+	case name == "code" || name == "hash": // a product code is short; a one-time code is not
+		return len(value) >= 16
+	}
+	return secretParams[name] || strings.HasSuffix(name, "token") || actionParams[name] && actionValues[value]
+}
+
+// privatePath matches whole segments only: /blog/how-to-reset-password is an article.
+func privatePath(path string) bool {
+	for segment := range strings.SplitSeq(strings.ToLower(path), "/") {
+		for _, ending := range []string{".php", ".aspx", ".html"} {
+			segment = strings.TrimSuffix(segment, ending)
+		}
+		if privateSegments[segment] {
+			return true
+		}
+	}
+	return false
+}

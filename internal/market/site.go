@@ -1,0 +1,131 @@
+package market
+
+import (
+	"cmp"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/net/idna"
+)
+
+// Site is a publisher's host. It covers the www and bare names, over http and https.
+type Site struct {
+	ID        ID `json:"id"`
+	AccountID ID `json:"account_id"`
+	// URL is the origin as it was added, such as https://www.example.com.
+	URL string `json:"url"`
+	// Host is the bare name, with the port if it is not the scheme's own.
+	Host       string `json:"host"`
+	Review     Review `json:"review"`
+	ReviewNote string `json:"review_note"`
+	// VerifiedBy names the proof of ownership, or is empty. Only verified sites are crawled.
+	VerifiedBy  string `json:"verified_by"`
+	VerifyToken string `json:"verify_token"`
+	// Trusted is set when the operator added or verified the site. Only then does --crawl-private apply to it.
+	Trusted bool `json:"trusted"`
+	// MayPush lets the publisher's server send the text of its pages.
+	MayPush   bool         `json:"may_push"`
+	Settings  SiteSettings `json:"settings"`
+	CreatedAt time.Time    `json:"created_at"`
+}
+
+// SiteSettings is what a publisher chooses for a site.
+type SiteSettings struct {
+	// Topics are the declared subjects, used for pages that cannot be read.
+	Topics []string `json:"topics,omitempty"`
+	// FloorCPM is the least that a thousand views must be expected to cost.
+	FloorCPM           Micros   `json:"floor_cpm_micros,omitempty"`
+	BlockedAds         []ID     `json:"blocked_ads,omitempty"`
+	BlockedAdvertisers []ID     `json:"blocked_advertisers,omitempty"`
+	BlockedTopics      []string `json:"blocked_topics,omitempty"`
+	// ExcludedPaths are prefixes of pages that are never fetched or stored.
+	ExcludedPaths []string `json:"excluded_paths,omitempty"`
+	// ContentParams, if any are given, are the only query parameters that make a different page.
+	ContentParams []string `json:"content_params,omitempty"`
+	// SecretHeader and SecretValue are sent by the crawler to this site alone.
+	SecretHeader string `json:"secret_header,omitempty"`
+	SecretValue  string `json:"secret_value,omitempty"`
+}
+
+// NewSite returns an unverified site for an address as people type it, with or without a scheme or a path.
+func NewSite(address string) (Site, error) {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u, err := ParseWebURL("url", address)
+	if err != nil {
+		return Site{}, err
+	}
+	host := canonicalHost(u)
+	if host == "" {
+		return Site{}, Invalidf("url", "%.80q is not a host name", u.Host)
+	}
+	return Site{ID: NewID(), URL: u.Scheme + "://" + host, Host: strings.TrimPrefix(host, "www."), Review: Pending}, nil
+}
+
+// Verified reports whether the publisher has proved that the site is theirs.
+func (s *Site) Verified() bool { return s.VerifiedBy != "" }
+
+// Earns reports whether paid ads may be shown and billed on the site.
+func (s *Site) Earns() bool { return s.Verified() && s.Review == Approved }
+
+// Covers reports whether a URL or an origin belongs to the site.
+func (s *Site) Covers(address string) bool {
+	if address == s.URL {
+		return true
+	}
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && strings.TrimPrefix(canonicalHost(u), "www.") == s.Host
+}
+
+// hostNames is the lookup profile, but lets underscores through, as browsers do.
+var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false))
+
+// canonicalHost returns the host as a browser sends it, or "" if it is not a valid one.
+func canonicalHost(u *url.URL) string {
+	name := strings.TrimSuffix(u.Hostname(), ".")
+	if strings.Contains(name, ":") {
+		if net.ParseIP(name) == nil {
+			return ""
+		}
+		name = "[" + strings.ToLower(name) + "]"
+	} else {
+		var err error
+		if name, err = hostNames.ToASCII(name); err != nil || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+			return ""
+		}
+	}
+	if port := u.Port(); port != "" && u.Scheme+port != "http80" && u.Scheme+port != "https443" {
+		return name + ":" + port
+	}
+	return name
+}
+
+// Validate checks the settings' sizes and forms. Topic ids are checked where the topics are known.
+func (s *SiteSettings) Validate() error {
+	if s.SecretHeader != "" || s.SecretValue != "" {
+		if !httpguts.ValidHeaderFieldName(s.SecretHeader) {
+			return Invalidf("secret_header", "%.80q is not a header name such as X-Crawler-Key", s.SecretHeader)
+		}
+		// The crawler never poses as another.
+		if strings.EqualFold(s.SecretHeader, "User-Agent") || strings.EqualFold(s.SecretHeader, "Host") {
+			return Invalidf("secret_header", "the crawler sets %s itself", s.SecretHeader)
+		}
+		if err := cmp.Or(CheckLine("secret_header", s.SecretHeader, 100), CheckRequiredLine("secret_value", s.SecretValue, 500)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		checkAmount("floor_cpm_micros", s.FloorCPM),
+		checkLines("topics", s.Topics, 100),
+		checkLines("blocked_topics", s.BlockedTopics, 100),
+		checkCount("blocked_ads", len(s.BlockedAds)),
+		checkCount("blocked_advertisers", len(s.BlockedAdvertisers)),
+		checkPaths("excluded_paths", s.ExcludedPaths),
+		checkLines("content_params", s.ContentParams, 100),
+	)
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+var ads = newTable("ads",
+	`id, account_id, campaign_id, feed_id, ref, headline, body, url, language, keywords, topics, picture_id, picture_url, banner,
+	price_tag, price_per, price, review, review_note, paused, profile, profile_version, created_at`,
+	func(a *market.Ad) []any {
+		return []any{
+			&a.ID, &a.AccountID, &a.CampaignID, &a.FeedID, &a.Ref, &a.Headline, &a.Body, &a.URL, &a.Language, asJSON{&a.Keywords}, asJSON{&a.Topics},
+			&a.PictureID, &a.PictureURL, &a.Banner, &a.PriceTag, &a.Price.Per, &a.Price.Amount, &a.Review, &a.ReviewNote, &a.Paused,
+			asProfile{&a.Profile}, &a.Profile.Version, millis{&a.CreatedAt},
+		}
+	})
+
+// Ad returns one ad.
+func (r *Reader) Ad(ctx context.Context, id market.ID) (market.Ad, error) {
+	return ads.get(ctx, r, id)
+}
+
+// AdByRef returns an advertiser's ad by its id in a feed, or in an ads file if feed is zero.
+func (r *Reader) AdByRef(ctx context.Context, account, feed market.ID, ref string) (market.Ad, error) {
+	return one(ctx, r, ads.fields, ads.selectAll+` WHERE account_id = ? AND feed_id = ? AND ref = ?`, account, feed, ref)
+}
+
+// AdFilter selects ads. A field that is not set selects all.
+type AdFilter struct {
+	AccountID, CampaignID market.ID
+	Review                market.Review
+	// WithoutFeeds leaves out the products of feeds.
+	WithoutFeeds bool
+	// NotVersion selects the ads whose profile has any other version.
+	NotVersion string
+	Paging
+}
+
+// Ads lists ads, oldest first.
+func (r *Reader) Ads(ctx context.Context, want AdFilter) ([]market.Ad, error) {
+	var f filter
+	f.add(want.AccountID != 0, "account_id = ?", want.AccountID)
+	f.add(want.CampaignID != 0, "campaign_id = ?", want.CampaignID)
+	f.add(want.Review != "", "review = ?", want.Review)
+	f.add(want.WithoutFeeds, "feed_id = 0")
+	f.add(want.NotVersion != "", "profile_version <> ?", want.NotVersion)
+	return ads.list(ctx, r, f, want.Paging)
+}
+
+// PutAd adds or replaces an ad.
+func (tx *Tx) PutAd(ctx context.Context, ad *market.Ad) error {
+	tx.noteChange(AdRecord, ad.ID)
+	return ads.put(ctx, tx, ad)
+}
+
+// DeleteAd removes an ad.
+func (tx *Tx) DeleteAd(ctx context.Context, id market.ID) error {
+	tx.noteChange(AdRecord, id)
+	return tx.exec(ctx, `DELETE FROM ads WHERE id = ?`, id)
+}

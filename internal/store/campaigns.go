@@ -1,0 +1,42 @@
+package store
+
+import (
+	"context"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+var campaigns = newTable("campaigns",
+	"id, account_id, name, kind, paused, start_day, end_day, price_per, price, budget, daily_budget, targeting, tag_links, fee, share_percent, created_at",
+	func(c *market.Campaign) []any {
+		return []any{
+			&c.ID, &c.AccountID, &c.Name, &c.Kind, &c.Paused, &c.Start, &c.End, &c.Price.Per, &c.Price.Amount, &c.Budget, &c.DailyBudget,
+			asJSON{&c.Targeting}, &c.TagLinks, &c.Fee, &c.SharePercent, millis{&c.CreatedAt},
+		}
+	})
+
+// Campaign returns one campaign.
+func (r *Reader) Campaign(ctx context.Context, id market.ID) (market.Campaign, error) {
+	return campaigns.get(ctx, r, id)
+}
+
+// CampaignFilter selects campaigns. A field that is not set selects all.
+type CampaignFilter struct {
+	AccountID market.ID
+	Kind      market.Kind
+	Paging
+}
+
+// Campaigns lists campaigns, oldest first.
+func (r *Reader) Campaigns(ctx context.Context, want CampaignFilter) ([]market.Campaign, error) {
+	var f filter
+	f.add(want.AccountID != 0, "account_id = ?", want.AccountID)
+	f.add(want.Kind != "", "kind = ?", want.Kind)
+	return campaigns.list(ctx, r, f, want.Paging)
+}
+
+// PutCampaign adds or replaces a campaign. Campaigns are never removed, since the books name them.
+func (tx *Tx) PutCampaign(ctx context.Context, campaign *market.Campaign) error {
+	tx.noteChange(CampaignRecord, campaign.ID)
+	return campaigns.put(ctx, tx, campaign)
+}

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// Listen makes Changed fire for other nodes' changes too, until ctx ends. It holds
+// one connection, and takes another after a failure. On SQLite it returns at once.
+func (s *Store) Listen(ctx context.Context) {
+	for s.postgres {
+		_ = s.listenOnce(ctx) // followers also poll, and report an outage themselves
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func (s *Store) listenOnce(ctx context.Context) error {
+	conn, err := s.readers.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Raw(func(raw any) error {
+		pg := raw.(*stdlib.Conn).Conn()
+		_, err := pg.Exec(ctx, `LISTEN `+changesChannel)
+		for err == nil {
+			s.changed.raise()
+			_, err = pg.WaitForNotification(ctx)
+		}
+		// A connection that listens must not go back to the pool, where nobody would read its notices.
+		return errors.Join(err, driver.ErrBadConn)
+	})
+}

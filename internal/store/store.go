@@ -1,0 +1,165 @@
+// Package store holds all SQL. One text serves SQLite and PostgreSQL: it is
+// written with ? placeholders, in the part of the language that they share.
+//
+// Reads are methods of Reader, which both Store and Tx embed. Writes are
+// methods of Tx. Times are stored as Unix milliseconds, with 0 for none.
+// Arithmetic on money is done in Go, since SQLite turns an overflow into a float.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+	_ "modernc.org/sqlite"             // the "sqlite" driver
+)
+
+// FileName is the SQLite database's name inside the data folder.
+const FileName = "trafny.db"
+
+// Store is an open, migrated database. It is safe for concurrent use.
+type Store struct {
+	Reader
+	// On SQLite, writer is one connection and readers a pool. On PostgreSQL they are the same pool.
+	writer, readers *sql.DB
+	changed         signal
+}
+
+// OpenSQLite opens the database in a data folder, making both if need be.
+func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	// The database holds signing keys and password hashes, so only its owner may read it.
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data folder: %w", err)
+	}
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)"
+	// An immediate transaction takes the write lock at its start, where waiting for another process is possible.
+	writer, err := sql.Open("sqlite", dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)&_pragma=journal_size_limit(67108864)&_txlock=immediate")
+	if err != nil {
+		return nil, err
+	}
+	writer.SetMaxOpenConns(1)
+	readers, err := sql.Open("sqlite", dsn+"&_pragma=query_only(1)")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	size := max(8, 2*runtime.GOMAXPROCS(0))
+	readers.SetMaxOpenConns(size)
+	readers.SetMaxIdleConns(size)
+	return open(ctx, writer, readers, false)
+}
+
+// postgresConnections is each node's pool size. PostgreSQL allows 100 connections in all by default.
+const postgresConnections = 12
+
+// OpenPostgres opens a database by its postgres:// URL.
+func OpenPostgres(ctx context.Context, address string) (*Store, error) {
+	pool, err := sql.Open("pgx", address)
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	pool.SetMaxOpenConns(postgresConnections)
+	pool.SetMaxIdleConns(postgresConnections)
+	return open(ctx, pool, pool, true)
+}
+
+func open(ctx context.Context, writer, readers *sql.DB, postgres bool) (*Store, error) {
+	s := &Store{Reader: Reader{db: readers, postgres: postgres, prepared: &sync.Map{}}, writer: writer, readers: readers}
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the database: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.readers.PingContext(ctx) }
+
+// Tx is a write transaction. It is not safe for concurrent use.
+type Tx struct {
+	Reader
+	changes []Change
+}
+
+// Write runs fn in a transaction, which is on disk when Write returns nil and undone otherwise.
+//
+// SQLite runs one Write at a time, so fn must not wait for the network, the model or another Write.
+// PostgreSQL runs them side by side: one that reads and then writes must first call Tx.Lock.
+func (s *Store) Write(ctx context.Context, fn func(tx *Tx) error) error {
+	sqlTx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // it fails only after a commit, or with the error already being returned
+	tx := &Tx{Reader: s.within(sqlTx)}
+	if err := fn(tx); err != nil {
+		return err
+	}
+	if err := tx.logChanges(ctx); err != nil {
+		return err
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return err
+	}
+	if len(tx.changes) > 0 {
+		s.changed.raise()
+	}
+	return nil
+}
+
+// Snapshot runs fn on one unchanging view of the database. It holds up no writer.
+func (s *Store) Snapshot(ctx context.Context, fn func(r *Reader) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if s.postgres {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	sqlTx, err := s.readers.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // nothing was written
+	reader := s.within(sqlTx)
+	return fn(&reader)
+}
+
+func (s *Store) within(tx *sql.Tx) Reader {
+	return Reader{db: tx, postgres: s.postgres, prepared: &sync.Map{}}
+}
+
+// Lock names a set of rows that one transaction at a time may change.
+type Lock int64
+
+// The locks. A transaction that needs several takes them in this order.
+const (
+	// LockRecords guards accounts, sites, campaigns and ads.
+	LockRecords Lock = 0x7472_6166_0001 + iota
+	// LockCrawl guards admission to the crawl frontier.
+	LockCrawl
+	// LockLedger guards balances, spend and entries.
+	LockLedger
+	// LockReports guards the report totals.
+	LockReports
+)
+
+// Lock waits for a lock, and holds it until the transaction ends. On SQLite the transaction already excludes all others.
+func (tx *Tx) Lock(ctx context.Context, lock Lock) error {
+	if !tx.postgres {
+		return nil
+	}
+	return tx.exec(ctx, `SELECT pg_advisory_xact_lock(?)`, lock)
+}
