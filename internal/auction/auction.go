@@ -1,0 +1,93 @@
+// Package auction turns the ads that may show on a page into the winners of
+// its slots. It does no I/O and reads no clock.
+//
+// Sponsorships take their share first. The other kinds follow in the order of
+// Tiers, and inside a tier the highest fit-weighted expected revenue wins. A
+// winner pays its own bid.
+package auction
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+// Tiers lists the kinds of campaign that compete for a slot. Any ad of one beats every ad of the next.
+var Tiers = []market.Kind{market.Contextual, market.Affiliate, market.RunOfNetwork, market.House}
+
+// NeedsFit reports whether ads of a kind must clear the floor of fit.
+func NeedsFit(kind market.Kind) bool { return kind == market.Contextual || kind == market.Affiliate }
+
+// Candidate is an ad that passed Page.Admits, with its fit on that page.
+type Candidate struct {
+	Ad *Ad
+	// Fit includes the boost for a shared make, product or place.
+	Fit float32
+}
+
+// Score is what ranks the candidate inside its tier.
+func (c Candidate) Score() float32 {
+	if !NeedsFit(c.Ad.Campaign.Kind) {
+		return c.Ad.Value
+	}
+	return c.Fit * c.Ad.Value
+}
+
+// Compare orders candidates best first. No two ads are equal, so every node ranks alike.
+func Compare(a, b Candidate) int {
+	return cmp.Or(
+		cmp.Compare(a.Ad.Campaign.tier, b.Ad.Campaign.tier),
+		cmp.Compare(b.Score(), a.Score()),
+		cmp.Compare(b.Fit, a.Fit),
+		cmp.Compare(a.Ad.ID, b.Ad.ID),
+	)
+}
+
+// Round is one request's auction.
+type Round struct {
+	Slots  int
+	Reader market.Reader
+	Moment Moment
+	// Draw is a random number in [0, 1), which decides the sponsors' slots.
+	Draw float64
+}
+
+// Run appends the winners of up to Slots slots, in the order of the slots. Sponsors
+// holds one candidate for each sponsorship on the page; ranked is in Compare's order.
+func (r *Round) Run(winners, sponsors, ranked []Candidate) []Candidate {
+	winners = r.drawSponsors(winners, sponsors)
+	for _, candidate := range ranked {
+		if len(winners) >= r.Slots {
+			break
+		}
+		if !slices.ContainsFunc(winners, candidate.SameAdvertiser) && r.Admits(candidate.Ad) == Eligible {
+			winners = append(winners, candidate)
+		}
+	}
+	return winners
+}
+
+// drawSponsors lays the shares end to end on [0, 1), and gives each slot to the sponsor
+// under its point. The points are evenly spaced, so each sponsor gets exactly its share
+// of slots on average, and two slots of a page only if its share cannot be met with one.
+func (r *Round) drawSponsors(winners, sponsors []Candidate) []Candidate {
+	end, slot := 0.0, 0
+	for _, sponsor := range sponsors {
+		if r.Admits(sponsor.Ad) != Eligible {
+			continue
+		}
+		end += float64(sponsor.Ad.Campaign.SharePercent) / 100
+		for ; slot < r.Slots && (float64(slot)+r.Draw)/float64(r.Slots) < end; slot++ {
+			winners = append(winners, sponsor)
+		}
+	}
+	return winners
+}
+
+// SameAdvertiser reports whether two candidates would show a reader one advertiser twice.
+// A publisher's affiliate feeds and fallback campaigns each count as an advertiser.
+func (c Candidate) SameAdvertiser(other Candidate) bool {
+	a, b := c.Ad.Campaign, other.Ad.Campaign
+	return a.ID == b.ID || a.AccountID == b.AccountID && a.paid() && b.paid()
+}

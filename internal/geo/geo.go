@@ -1,0 +1,101 @@
+// Package geo finds where a reader is, from a trusted proxy's headers or from the operator's own mmdb file.
+package geo
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync"
+
+	"github.com/oschwald/maxminddb-golang/v2"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+// Config names the sources. With none, every reader's place is unknown.
+type Config struct {
+	// File is a country or city database in the MaxMind DB format.
+	File string
+	// The headers in which a trusted proxy gives the place. They win over File.
+	CountryHeader, RegionHeader, CityHeader string
+}
+
+// Place is where a reader is. A field that is not known is empty.
+type Place struct {
+	// Country is an ISO 3166-1 code and Region an ISO 3166-2 code.
+	Country, Region string
+	// City holds the city's English and Polish names, separated by "|".
+	City string
+}
+
+// Locator finds places. It is safe for concurrent use.
+type Locator struct {
+	config Config
+	file   *maxminddb.Reader
+	// places maps the offset of a record in the file to its Place, so it is no larger than the file.
+	places sync.Map
+}
+
+// Open returns a locator, which must be closed.
+func Open(config Config) (*Locator, error) {
+	locator := &Locator{config: config}
+	if config.File != "" {
+		var err error
+		if locator.file, err = maxminddb.Open(config.File); err != nil {
+			return nil, fmt.Errorf("open the geolocation file %s: %w", config.File, err)
+		}
+	}
+	return locator, nil
+}
+
+// Close closes the file.
+func (l *Locator) Close() error {
+	if l.file == nil {
+		return nil
+	}
+	return l.file.Close()
+}
+
+// Locate returns the place of a client. The headers count only if it came through a trusted proxy.
+func (l *Locator) Locate(address netip.Addr, proxied bool, header http.Header) Place {
+	if proxied && l.config.CountryHeader != "" {
+		// Cloudflare says XX for an unknown country.
+		if country := header.Get(l.config.CountryHeader); market.IsCountry(country) && country != "XX" {
+			return newPlace(country, header.Get(l.config.RegionHeader), header.Get(l.config.CityHeader))
+		}
+	}
+	if l.file == nil {
+		return Place{}
+	}
+	found := l.file.Lookup(address)
+	if !found.Found() {
+		return Place{}
+	}
+	if place, ok := l.places.Load(found.Offset()); ok {
+		return place.(Place)
+	}
+	place := decode(found)
+	l.places.Store(found.Offset(), place)
+	return place
+}
+
+func decode(found maxminddb.Result) Place {
+	text := func(path ...any) (value string) {
+		_ = found.DecodePath(&value, path...) // a field that is missing or is not text is unknown
+		return value
+	}
+	country := text("country", "iso_code")
+	if !market.IsCountry(country) {
+		return Place{}
+	}
+	city := strings.Trim(text("city", "names", "en")+"|"+text("city", "names", "pl"), "|")
+	return newPlace(country, text("subdivisions", 0, "iso_code"), city)
+}
+
+func newPlace(country, region, city string) Place {
+	if region != "" && !strings.HasPrefix(region, country+"-") {
+		region = country + "-" + region
+	}
+	return Place{Country: country, Region: region, City: city}
+}

@@ -1,0 +1,71 @@
+package traffic
+
+import (
+	"hash/maphash"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+// Limits are how many events of one client are billed in each LimitWindow. A client is
+// an address with a browser. An address in all gets SharedAddress times as many.
+type Limits struct {
+	Views, Clicks int
+}
+
+// DefaultLimits are far above what a person does.
+var DefaultLimits = Limits{Views: 600, Clicks: 20}
+
+const (
+	// LimitWindow is the period over which events are counted.
+	LimitWindow = 10 * time.Minute
+	// SharedAddress allows for offices and mobile networks, whose readers share one address.
+	SharedAddress = 10
+	// maxClients bounds the limiter's memory at about 30 MB. Past it the window ends early.
+	maxClients = 1 << 20
+)
+
+// Limiter counts each client's recent events, in memory and under a hash whose seed
+// dies with the process. Each node counts for itself. It is safe for concurrent use.
+type Limiter struct {
+	limits Limits
+	mu     sync.Mutex
+	ends   time.Time
+	counts map[uint64]int32
+}
+
+// NewLimiter returns a limiter.
+func NewLimiter(limits Limits) *Limiter { return &Limiter{limits: limits} }
+
+// Allow counts an event, and reports whether it is within the limits.
+func (l *Limiter) Allow(address netip.Addr, browser Browser, kind market.EventKind, now time.Time) bool {
+	type key struct {
+		network [16]byte
+		browser int64
+		click   bool
+	}
+	if address.Is6() {
+		// One line gets a whole /64.
+		address = netip.PrefixFrom(address, 64).Masked().Addr()
+	}
+	limit, click := l.limits.Views, kind == market.Click
+	if click {
+		limit = l.limits.Clicks
+	}
+	client := maphash.Comparable(hashSeed, key{address.As16(), int64(browser.Sum), click})
+	shared := maphash.Comparable(hashSeed, key{address.As16(), -1, click})
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !now.Before(l.ends) || len(l.counts) >= maxClients {
+		l.ends, l.counts = now.Add(LimitWindow), map[uint64]int32{}
+	}
+	if int(l.counts[client]) >= limit || int(l.counts[shared])/SharedAddress >= limit {
+		return false
+	}
+	l.counts[client]++
+	l.counts[shared]++
+	return true
+}
