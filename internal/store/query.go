@@ -190,6 +190,16 @@ func (t table[T]) list(ctx context.Context, r *Reader, f filter, paging Paging) 
 	return all(ctx, r, t.fields, query, f.args...)
 }
 
+// listNewest is list, newest first.
+func (t table[T]) listNewest(ctx context.Context, r *Reader, f filter, paging Paging) ([]T, error) {
+	f.add(paging.After != 0, "id < ?", paging.After)
+	query := t.selectAll + f.where() + " ORDER BY id DESC"
+	if paging.Limit > 0 {
+		query, f.args = query+" LIMIT ?", append(f.args, paging.Limit)
+	}
+	return all(ctx, r, t.fields, query, f.args...)
+}
+
 // Paging asks for the rows whose ids follow After. A Limit of zero means all of them.
 type Paging struct {
 	After market.ID

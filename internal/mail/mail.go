@@ -1,0 +1,89 @@
+// Package mail sends plain-text e-mail through the operator's SMTP server.
+package mail
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	netmail "net/mail"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	gomail "github.com/wneessen/go-mail"
+)
+
+// Timeout bounds the whole delivery of one message.
+const Timeout = 30 * time.Second
+
+// Sender delivers messages. It is safe for concurrent use.
+type Sender struct {
+	host    string
+	options []gomail.Option
+	from    *netmail.Address
+}
+
+// New returns a Sender for a server's URL, which may hold a user and a password:
+//
+//	smtps://host           TLS from the start, on port 465
+//	smtp://host            STARTTLS, required, on port 587
+//	smtp://host?tls=off    no encryption, for a relay on the same machine or network
+func New(smtpURL, from string) (*Sender, error) {
+	// No error quotes the URL, which may hold a password.
+	u, err := url.Parse(smtpURL)
+	if err != nil || u.Hostname() == "" || u.Scheme != "smtp" && u.Scheme != "smtps" {
+		return nil, errors.New("the SMTP server must be a URL such as smtp://user:password@mail.example.com:587, with special characters in the password percent-encoded")
+	}
+	sender, err := netmail.ParseAddress(from)
+	if err != nil {
+		return nil, fmt.Errorf("the sender %q is not an address such as ads@example.com", from)
+	}
+	port, security, auth := 587, gomail.WithTLSPolicy(gomail.TLSMandatory), gomail.SMTPAuthAutoDiscover
+	switch {
+	case u.Scheme == "smtps" && u.RawQuery == "":
+		port, security = 465, gomail.WithSSL()
+	case u.Scheme == "smtp" && u.RawQuery == "tls=off":
+		security, auth = gomail.WithTLSPolicy(gomail.NoTLS), gomail.SMTPAuthPlainNoEnc
+	case u.RawQuery != "":
+		return nil, errors.New("the SMTP URL's only option is ?tls=off, after smtp://")
+	}
+	if u.Port() != "" {
+		if port, err = strconv.Atoi(u.Port()); err != nil || port < 1 || port > 65535 {
+			return nil, fmt.Errorf("the SMTP port %s is not between 1 and 65535", u.Port())
+		}
+	}
+	options := []gomail.Option{security, gomail.WithPort(port), gomail.WithTimeout(Timeout)}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		options = append(options, gomail.WithSMTPAuth(auth), gomail.WithUsername(u.User.Username()), gomail.WithPassword(password))
+	}
+	return &Sender{host: u.Hostname(), options: options, from: sender}, nil
+}
+
+// Message is one e-mail.
+type Message struct {
+	// ID makes the Message-ID, by which mailboxes drop a copy that is sent twice.
+	ID                string
+	To, Subject, Body string
+}
+
+// Send delivers a message to the server, over a connection of its own.
+func (s *Sender) Send(ctx context.Context, message Message) error {
+	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	msg.FromMailAddress(s.from)
+	if err := msg.To(message.To); err != nil {
+		return err
+	}
+	msg.Subject(strings.Join(strings.Fields(message.Subject), " "))
+	msg.SetMessageIDWithValue(message.ID + s.from.Address[strings.LastIndex(s.from.Address, "@"):])
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetBodyString(gomail.TypeTextPlain, message.Body)
+	client, err := gomail.NewClient(s.host, s.options...)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return client.DialAndSendWithContext(ctx, msg)
+}
