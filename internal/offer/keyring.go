@@ -62,7 +62,7 @@ func NewKeyring(keys []Key) (*Keyring, error) {
 const headerSize = 1 + len(ID{})
 
 // maxTokenLength is above the longest token that AppendToken makes.
-const maxTokenLength = 2000
+const maxTokenLength = 4500
 
 var tokenText = base64.RawURLEncoding.Strict()
 

@@ -45,6 +45,9 @@ type Offer struct {
 	market.Placement
 	CampaignID market.ID
 	AdID       market.ID
+	// Landing is the ad's landing page as it was approved. With it in the token, a click needs
+	// no lookup, and leads to the same place after the ad is edited or removed.
+	Landing string
 	// Price is the winning bid. It is zero for kinds of campaign that do not bid.
 	Price market.Price
 	// Browser is a checksum of the User-Agent that asked. It lives in the token alone.

@@ -25,7 +25,7 @@ func (o *Offer) appendTo(b []byte) []byte {
 		text = text[:min(len(text), 255)]
 		b = append(append(b, byte(len(text))), text...)
 	}
-	return b
+	return append(b, o.Landing...)
 }
 
 // UnmarshalBinary implements encoding.BinaryUnmarshaler.
@@ -47,5 +47,6 @@ func (o *Offer) UnmarshalBinary(b []byte) error {
 		end := 1 + int(rest[0])
 		*text, rest = rest[1:end], rest[end:]
 	}
+	o.Landing = rest
 	return nil
 }
