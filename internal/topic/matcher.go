@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/words"
@@ -16,6 +17,7 @@ import (
 type Matcher struct {
 	set             *Set
 	english, polish func() *lexicon
+	space           atomic.Pointer[space]
 }
 
 // NewMatcher returns a matcher that goes by terms. Each language's terms are prepared on first use.
@@ -38,17 +40,33 @@ func (m *Matcher) Prepare() {
 func (m *Matcher) Set() *Set { return m.set }
 
 // Version names the topic files and the model in use. Every profile carries it.
-func (m *Matcher) Version() string { return m.set.digest }
+func (m *Matcher) Version() string { return m.version(m.UsesModel()) }
+
+const byModel = "+model"
+
+func (m *Matcher) version(model bool) string {
+	if model {
+		return m.set.digest + byModel
+	}
+	return m.set.digest
+}
 
 // Stale reports whether a profile of the given version should be made again.
-func (m *Matcher) Stale(version string) bool { return version != m.Version() }
+func (m *Matcher) Stale(version string) bool {
+	return version != m.Version() && version != m.version(true)
+}
 
 // Analysis is a profile with its reasons.
 type Analysis struct {
 	market.Profile
 	// Evidence has an entry for each of Profile.Topics.
 	Evidence []Evidence
+	// SensitiveEvidence has an entry for each of Profile.Sensitive.
+	SensitiveEvidence []Evidence
 }
+
+// ByModel reports whether the model took part in the analysis.
+func (a *Analysis) ByModel() bool { return strings.HasSuffix(a.Version, byModel) }
 
 // Evidence is what in a text speaks for a topic.
 type Evidence struct {
@@ -61,18 +79,22 @@ func (m *Matcher) Page(content market.Content) Analysis {
 	lead := words.Split(content.Title + ".\n" + content.Stressed)
 	body := words.Split(content.Text + ".\n" + content.Summary)
 	language := words.Language(slices.Concat(lead, body), content.Language)
-	analysis := m.analyse(lead, body, language)
+	analysis := m.analyse(lead, body, language, m.space.Load().cosines(content.Title+" "+content.Text))
 	analysis.Words = words.Index(slices.Concat(lead, body), language)
 	return analysis
 }
 
 // Ad analyses an ad.
-func (m *Matcher) Ad(ad *market.Ad) Analysis { return m.AdByTerms(ad) }
+func (m *Matcher) Ad(ad *market.Ad) Analysis {
+	return m.ad(ad, m.space.Load().cosines(ad.Headline+" "+ad.Body))
+}
 
 // AdByTerms analyses an ad without the model, which is hundreds of times as quick.
-func (m *Matcher) AdByTerms(ad *market.Ad) Analysis {
+func (m *Matcher) AdByTerms(ad *market.Ad) Analysis { return m.ad(ad, nil) }
+
+func (m *Matcher) ad(ad *market.Ad, cosines []float64) Analysis {
 	lead, body := words.Split(ad.Headline+".\n"+strings.Join(ad.Keywords, ", ")), words.Split(ad.Body)
-	analysis := m.analyse(lead, body, cmp.Or(ad.Language, words.Language(slices.Concat(lead, body), "")))
+	analysis := m.analyse(lead, body, cmp.Or(ad.Language, words.Language(slices.Concat(lead, body), "")), cosines)
 	if len(ad.Topics) > 0 {
 		analysis.Topics, analysis.Evidence = Declared(ad.Topics).Topics, make([]Evidence, len(ad.Topics))
 	}
@@ -87,12 +109,12 @@ func (m *Matcher) URL(address string) market.Profile {
 	}
 	query, _ := url.QueryUnescape(u.RawQuery)
 	text := words.Split(u.Path + " . " + query)
-	profile := m.analyse(text, nil, "").Profile
+	profile := m.analyse(text, nil, "", nil).Profile
 	profile.Words = words.Index(text, "")
 	return profile
 }
 
-func (m *Matcher) analyse(lead, body []words.Word, language string) Analysis {
+func (m *Matcher) analyse(lead, body []words.Word, language string, cosines []float64) Analysis {
 	var hits []hit
 	if language != words.Polish {
 		hits = m.english().find(m.english().find(hits, lead, 2), body, 1)
@@ -100,8 +122,8 @@ func (m *Matcher) analyse(lead, body []words.Word, language string) Analysis {
 	if language == words.Polish || language == "" {
 		hits = m.polish().find(m.polish().find(hits, lead, 2), body, 1)
 	}
-	analysis := Analysis{Profile: market.Profile{Version: m.Version(), Language: language}}
-	if len(hits) == 0 {
+	analysis := Analysis{Profile: market.Profile{Version: m.version(cosines != nil), Language: language}}
+	if len(hits) == 0 && cosines == nil {
 		return analysis
 	}
 	sums, areaSums := make([]float64, m.set.Len()), make([]float64, len(m.set.areas))
@@ -119,6 +141,9 @@ func (m *Matcher) analyse(lead, body []words.Word, language string) Analysis {
 	total := 0.0
 	for n := range sums {
 		sums[n] = math.Pow(1+sums[n]+0.15*areaSums[m.set.areaOf[n]], 4)
+		if cosines != nil {
+			sums[n] *= math.Exp(10 * cosines[n])
+		}
 		total += sums[n]
 	}
 	for n, odds := range sums {
