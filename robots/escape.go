@@ -31,22 +31,36 @@ var classes = func() (table [256]uint8) {
 	return table
 }()
 
+// hexValues holds each hex digit's value, and 0xFF for other bytes.
+var hexValues = func() (table [256]byte) {
+	for c := range table {
+		table[c] = byte(strings.Index(upperHex, strings.ToUpper(string(rune(c)))))
+	}
+	return table
+}()
+
 // escapeAt returns the byte that a %xx at s[i] stands for.
 func escapeAt(s string, i int) (c byte, ok bool) {
 	if s[i] != '%' || i+2 >= len(s) {
 		return 0, false
 	}
-	for _, digit := range [2]byte{s[i+1], s[i+2]} {
-		switch lower := digit | 0x20; {
-		case isDigit(digit):
-			c = c<<4 | (digit - '0')
-		case 'a' <= lower && lower <= 'f':
-			c = c<<4 | (lower - 'a' + 10)
-		default:
-			return 0, false
+	high, low := hexValues[s[i+1]], hexValues[s[i+2]]
+	return high<<4 | low, high|low < 16
+}
+
+// normalPrefix returns how many bytes at the start of a path appendNormal would leave as they are.
+func normalPrefix(path string) int {
+	for i := 0; i < len(path); i++ {
+		if classes[path[i]] != special {
+			continue
 		}
+		c, ok := escapeAt(path, i)
+		if !ok || classes[c] == unreserved || c == '*' || path[i+1] >= 'a' || path[i+2] >= 'a' {
+			return i
+		}
+		i += 2
 	}
-	return c, true
+	return len(path)
 }
 
 func appendEscape(dst []byte, c byte) []byte {
@@ -112,12 +126,9 @@ func appendPlainQuery(dst []byte, s string) []byte {
 	return dst
 }
 
-// pathOf returns a URL's path and query. The leading slash is missing when the
+// pathOf returns a URL from its path on. The leading slash is missing when the
 // URL has none, as in "https://example.com?q".
 func (d Dialect) pathOf(url string) string {
-	if end := strings.IndexByte(url, '#'); end >= 0 {
-		url = url[:end]
-	}
 	switch {
 	case strings.HasPrefix(url, "https://"):
 		return url[8+pathStart(url[8:]):]
@@ -131,9 +142,10 @@ func (d Dialect) pathOf(url string) string {
 	return url[at:]
 }
 
+// pathStart returns where the scheme or host that s starts with ends.
 func pathStart(s string) int {
 	for i := range len(s) {
-		if c := s[i]; c == '/' || c == '?' || c == ';' {
+		if c := s[i]; c == '/' || c == '?' || c == ';' || c == '#' {
 			return i
 		}
 	}

@@ -22,7 +22,8 @@ type File struct {
 	dialect  Dialect
 	closed   bool // the file could not be fetched, so everything is refused
 	agents   []agent
-	rules    []rule
+	text     string
+	rules    []span
 	sitemaps []string
 }
 
@@ -33,6 +34,29 @@ type agent struct {
 	from, to int // its group's rules are File.rules[from:to]
 	delay    time.Duration
 	index    atomic.Pointer[index] // kept on the first line of each name, once asked for
+}
+
+// A span is where a rule stands in File.text. Having no pointers, a long list
+// of them costs the garbage collector nothing.
+type span struct {
+	start, end           int32
+	valueStart, valueEnd int32
+	line                 int32
+	allow                bool
+}
+
+func (f *File) rule(i int) rule {
+	s := &f.rules[i]
+	return rule{f.text[s.start:s.end], f.text[s.valueStart:s.valueEnd], s.line, s.allow}
+}
+
+// rulesOf returns the rules of an agent's group.
+func (f *File) rulesOf(a *agent) ruleSet {
+	set := make(ruleSet, 0, a.to-a.from)
+	for i := a.from; i < a.to; i++ {
+		set = append(set, f.rule(i))
+	}
+	return set
 }
 
 // A rule is an Allow or Disallow line.
@@ -51,11 +75,12 @@ func (d Dialect) Parse(data []byte) *File {
 	if d != Google {
 		data = clip(data)
 	}
-	f := &File{dialect: d}
-	f.rules = make([]rule, 0, min(bytes.Count(data, []byte{'\n'}), len(data)/len("Allow: /\n")))
+	f := &File{dialect: d, text: string(data[:min(len(data), math.MaxInt32)])}
+	f.rules = make([]span, 0, min(bytes.Count(data, []byte{'\n'}), len(data)/len("Allow: /\n")))
 	group := 0     // the current group's first agent
 	undelayed := 0 // its first agent that no Crawl-delay has followed yet
-	for s := newScanner(string(data), d); s.next(); {
+	s := newScanner(f.text, d)
+	for s.next() {
 		switch s.key {
 		case keyAgent:
 			if len(f.agents) > 0 && f.agents[group].from < len(f.rules) {
@@ -65,7 +90,11 @@ func (d Dialect) Parse(data []byte) *File {
 			f.agents = append(f.agents, agent{name: d.token(s.value), line: s.number, from: len(f.rules)})
 		case keyAllow, keyDisallow:
 			if len(f.agents) > 0 {
-				f.rules = append(f.rules, rule{s.text, s.value, int32(s.number), s.key == keyAllow})
+				f.rules = append(f.rules, span{
+					start: int32(s.textAt), end: int32(s.textAt + len(s.text)),
+					valueStart: int32(s.valueEnd - len(s.value)), valueEnd: int32(s.valueEnd),
+					line: int32(s.number), allow: s.key == keyAllow,
+				})
 			}
 		case keyDelay:
 			if delay, ok := parseDelay(s.value); ok {

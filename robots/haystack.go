@@ -31,13 +31,8 @@ type haystack struct {
 	bitmaps  []uint64 // 256 for bytes, then 256 for hashed runs
 }
 
-func (h *haystack) reset(text string) { h.text, h.searches, h.stride = text, 0, 0 }
-
 // find returns the first place of piece at or after from, or -1.
 func (h *haystack) find(piece string, from int) int {
-	if strings.HasPrefix(h.text[from:], piece) {
-		return from
-	}
 	if h.stride == 0 {
 		h.searches++
 		if h.searches < searchesBeforeIndex || len(h.text) < minIndexedPath || len(h.text) > maxIndexedPath {
@@ -48,20 +43,36 @@ func (h *haystack) find(piece string, from int) int {
 		}
 		h.build()
 	}
+	if strings.HasPrefix(h.text[from:], piece) {
+		return from
+	}
+	return h.findIndexed(piece, from)
+}
+
+func (h *haystack) findIndexed(piece string, from int) int {
 	step := 1
 	if len(piece) >= gramSize {
 		step = gramSize
 	}
-	// The last bytes go first: patterns that share a start differ there.
-	last := len(piece) - step
-	lastRow := h.row(piece[last:], step)
-	for base := from; base+len(piece) <= len(h.text); base += 64 {
-		places := h.window(lastRow, base+last)
-		for i := 0; i < last && places != 0; i += step {
-			places &= h.window(h.row(piece[i:], step), base+i)
+	last, blocks := len(piece)-step, (len(h.text)-len(piece)-from+64)/64
+	if blocks <= 0 {
+		return -1
+	}
+	probeAt := func(i int) probe {
+		return probe{h.bitmaps[h.row(piece[i:], step)+(from+i)/64:], uint(from+i) % 64}
+	}
+	// The two parts that last ruled out a block go first, since paths repeat themselves.
+	a, b := probeAt(0), probeAt(last)
+	for block := 0; block < blocks; block++ {
+		places := a.window(block) & b.window(block)
+		for next := 0; next < len(piece) && places != 0; next += step {
+			p := probeAt(min(next, last))
+			if places &= p.window(block); places == 0 {
+				a, b = b, p
+			}
 		}
 		for ; places != 0; places &= places - 1 {
-			if at := base + bits.TrailingZeros64(places); strings.HasPrefix(h.text[at:], piece) {
+			if at := from + 64*block + bits.TrailingZeros64(places); strings.HasPrefix(h.text[at:], piece) {
 				return at
 			}
 		}
@@ -90,8 +101,13 @@ func (h *haystack) row(s string, size int) int {
 	return (256 + int(gram*gramSeed>>56)) * h.stride
 }
 
-// window returns the 64 bits of a bitmap that start at a place in the path.
-func (h *haystack) window(row, at int) uint64 {
-	word, shift := row+at>>6, uint(at)&63
-	return h.bitmaps[word]>>shift | h.bitmaps[word+1]<<1<<(63-shift)
+// A probe is a bitmap from some place in the path on.
+type probe struct {
+	words []uint64
+	shift uint
+}
+
+// window returns the probe's nth 64 bits.
+func (p probe) window(n int) uint64 {
+	return p.words[n]>>(p.shift&63) | p.words[n+1]<<1<<(^p.shift&63)
 }

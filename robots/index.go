@@ -4,26 +4,30 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
-	"unsafe"
 )
 
 // An index holds one crawler's rules by their heads, the text before the first
 // wildcard, so that a check meets only the rules whose head starts its path.
 type index struct {
+	leads   []lead   // of heads
+	heads   []head   // sorted
+	entries []entry  // by head, then strongest first
+	needs   []sketch // for each entry, what a path must have to match it
+	name    string   // of the first group
+	line    int      // of the first group
 	dialect Dialect
+	text    string // the whole file's
+	file    *File
 	groups  []*agent
-	rules   []rule  // the whole file's
-	entries []entry // by head, then strongest first
-	heads   []head  // sorted
 }
 
-// An entry is a rule in an index.
+// An entry is a rule in an index. It repeats what a verdict needs from the
+// rule, since a check's time goes mostly on reaching memory.
 type entry struct {
 	pattern
-	pairs       uint64 // pairsOf the text after the head
-	rule, group int32
-	allow       bool
+	rule, group      int32
+	line, start, end int32
+	allow            bool
 }
 
 // A head is the common start of entries[from:to].
@@ -34,29 +38,24 @@ type head struct {
 }
 
 func newIndex(f *File, groups []*agent) *index {
-	x := &index{dialect: f.dialect, groups: groups, rules: f.rules}
+	x := &index{name: groups[0].name, line: groups[0].line, dialect: f.dialect, text: f.text, file: f, groups: groups}
 	size := 0
 	for _, group := range groups {
 		size += group.to - group.from
 	}
 	x.entries = make([]entry, 0, size)
 	for g, group := range groups {
-		for r := group.from; r < group.to; r++ {
-			x.add(f.rules[r].value, r, g)
-			if f.dialect == Google && f.rules[r].allow {
-				if folder, ok := indexPageFolder(f.rules[r].value); ok {
-					x.add(folder, r, g)
+		for i := group.from; i < group.to; i++ {
+			r := f.rule(i)
+			x.add(r.value, i, g)
+			if f.dialect == Google && r.allow {
+				if folder, ok := indexPageFolder(r.value); ok {
+					x.add(folder, i, g)
 				}
 			}
 		}
 	}
-	slices.SortFunc(x.entries, func(a, b entry) int {
-		if order := strings.Compare(a.text[:a.head], b.text[:b.head]); order != 0 {
-			return order
-		}
-		return cmp.Compare(b.strength(), a.strength())
-	})
-	x.linkHeads()
+	x.sort()
 	return x
 }
 
@@ -65,45 +64,70 @@ func (x *index) add(value string, rule, group int) {
 	if !ok {
 		return
 	}
-	e := entry{pattern: p, rule: int32(rule), group: int32(group), allow: x.rules[rule].allow}
-	if !p.plainQuery {
-		e.pairs = pairsOf(p.text[p.head:])
-	}
+	s := &x.file.rules[rule]
+	e := entry{pattern: p, rule: int32(rule), group: int32(group), line: s.line, start: s.start, end: s.end, allow: s.allow}
 	x.entries = append(x.entries, e)
 }
 
-func (x *index) linkHeads() {
-	for i := range x.entries {
-		e := &x.entries[i]
-		text, last := e.text[:e.head], int32(len(x.heads)-1)
+// sort orders the entries, and lists their heads.
+func (x *index) sort() {
+	type place struct {
+		lead lead
+		at   int
+	}
+	unsorted := x.entries
+	order := make([]place, len(unsorted))
+	for i := range unsorted {
+		order[i] = place{leadOf(unsorted[i].headText()), i}
+	}
+	slices.SortFunc(order, func(a, b place) int {
+		if a.lead != b.lead {
+			return cmp.Or(cmp.Compare(a.lead.high, b.lead.high), cmp.Compare(a.lead.low, b.lead.low))
+		}
+		first, second := &unsorted[a.at], &unsorted[b.at]
+		return cmp.Or(strings.Compare(first.headText(), second.headText()), cmp.Compare(second.strength(), first.strength()))
+	})
+	x.entries, x.heads = make([]entry, len(order)), make([]head, 0, len(order))
+	x.needs, x.leads = make([]sketch, len(order)), make([]lead, 0, len(order))
+	for i, p := range order {
+		x.entries[i], x.needs[i] = unsorted[p.at], unsorted[p.at].sketch()
+		text, last := x.entries[i].headText(), int32(len(x.heads)-1)
 		if last >= 0 && x.heads[last].text == text {
 			x.heads[last].to++
 			continue
 		}
-		x.heads = append(x.heads, head{text, int32(i), int32(i + 1), x.climb(last, text)})
+		x.heads = append(x.heads, head{text, int32(i), int32(i + 1), x.climb(last, text, p.lead)})
+		x.leads = append(x.leads, p.lead)
 	}
 }
 
-// climb returns the first of head h and its ancestors that starts s, or -1.
-func (x *index) climb(h int32, s string) int32 {
-	for h >= 0 && !strings.HasPrefix(s, x.heads[h].text) {
-		h = x.heads[h].parent
+func (x *index) ruleOf(e *entry) rule { return x.file.rule(int(e.rule)) }
+
+// climb returns the first of a head and its ancestors that starts s, or -1. l is leadOf(s).
+func (x *index) climb(at int32, s string, l lead) int32 {
+	for ; at >= 0; at = x.heads[at].parent {
+		text, same := x.heads[at].text, x.leads[at].shared(l)
+		if len(text) <= len(s) && (len(text) <= same || (same == leadSize && s[:len(text)] == text)) {
+			break
+		}
 	}
-	return h
+	return at
 }
 
 // longestHead returns the longest head that starts s, or -1. Whatever sorts
 // between that head and s starts with it too, so it is an ancestor of s's neighbour.
 func (x *index) longestHead(s string) int32 {
-	low, high := 0, len(x.heads)
+	l, leads := leadOf(s), x.leads
+	low, high := 0, len(leads)
 	for low < high {
-		if mid := int(uint(low+high) >> 1); x.heads[mid].text <= s {
-			low = mid + 1
-		} else {
+		mid := int(uint(low+high) >> 1)
+		if l.below(leads[mid]) || (l == leads[mid] && len(x.heads[mid].text) > leadSize && s < x.heads[mid].text) {
 			high = mid
+		} else {
+			low = mid + 1
 		}
 	}
-	return x.climb(int32(low-1), s)
+	return x.climb(int32(low-1), s, l)
 }
 
 // strength orders matching rules: the longest wins, then Allow, then the earliest.
@@ -115,59 +139,33 @@ func (e *entry) strength() int64 {
 	return s
 }
 
-// pairsOf returns a 64-bit summary of the pairs of neighbouring bytes in s. A
-// pattern with a bit that a path lacks cannot match it.
-func pairsOf(s string) (pairs uint64) {
-	for i := 1; i < len(s); i++ {
-		if a, b := s[i-1], s[i]; a != '*' && b != '*' {
-			pairs |= 1 << ((a*5 + b) & 63)
-		}
-	}
-	return pairs
-}
-
-// scratch is the memory of one check.
-type scratch struct {
-	normal, plain   []byte
-	path, plainPath haystack
-}
-
-var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
-
 // decide returns the rule that decides for a URL, or nil.
-func (x *index) decide(url string) *entry {
+func (x *index) decide(url string) (best *entry) {
 	if len(x.heads) == 0 {
 		return nil
 	}
-	s := scratchPool.Get().(*scratch)
+	var s subject
 	s.load(x.dialect, url)
-	var best *entry
 	if x.dialect == Google || s.path.text != "/robots.txt" {
-		best = x.strongest(s)
+		best = x.strongest(&s)
 	}
-	scratchPool.Put(s)
+	s.release()
 	return best
 }
 
-func (x *index) strongest(s *scratch) (best *entry) {
+func (x *index) strongest(s *subject) (best *entry) {
 	var strength int64
-	var pairs uint64 // the path's, once a rule needs them
 	for h := x.longestHead(s.path.text); h >= 0; h = x.heads[h].parent {
-		entries := x.entries[x.heads[h].from:x.heads[h].to]
-		for i := range entries {
-			e := &entries[i]
-			if e.pairs&^pairs != 0 {
-				if pairs != 0 {
-					continue
-				}
-				if pairs = pairsOf(s.path.text) | 1; e.pairs&^pairs != 0 {
-					continue
-				}
+		from := int(x.heads[h].from)
+		for i, needs := range x.needs[from:x.heads[h].to] {
+			if !s.sketch.has(needs) {
+				continue
 			}
+			e := &x.entries[from+i]
 			if e.strength() <= strength {
 				break
 			}
-			if s.matches(&e.pattern) {
+			if (int(e.head) == len(e.text) && !e.anchored) || s.matchesTail(&e.pattern) {
 				best, strength = e, e.strength()
 				break
 			}
@@ -175,45 +173,3 @@ func (x *index) strongest(s *scratch) (best *entry) {
 	}
 	return best
 }
-
-// load sets the path to be matched.
-func (s *scratch) load(d Dialect, url string) {
-	path := d.pathOf(url)
-	rooted := strings.HasPrefix(path, "/")
-	if !rooted || (d != Google && !isNormal(path)) {
-		s.normal = s.normal[:0]
-		if !rooted {
-			s.normal = append(s.normal, '/')
-		}
-		if d == Google {
-			s.normal = append(s.normal, path...)
-		} else {
-			s.normal = appendNormal(s.normal, path, literalStar)
-		}
-		path = borrow(s.normal)
-	}
-	s.path.reset(path)
-	s.plainPath.reset("")
-}
-
-func (s *scratch) matches(p *pattern) bool {
-	if !p.plainQuery {
-		return (!p.anchored && int(p.head) == len(p.text) && strings.HasPrefix(s.path.text, p.text)) || p.matches(&s.path)
-	}
-	if s.plainPath.text == "" {
-		s.plain = appendPlainQuery(s.plain[:0], s.path.text)
-		s.plainPath.reset(borrow(s.plain))
-	}
-	return p.matches(&s.plainPath)
-}
-
-func isNormal(path string) bool {
-	var seen uint8
-	for i := range len(path) {
-		seen |= classes[path[i]]
-	}
-	return seen&special == 0
-}
-
-// borrow views b as a string without copying. The string must not outlive the check.
-func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -36,7 +36,7 @@ func (l *linter) agent(ln *line) {
 		l.report(ln.number, msgOneLine)
 	case strings.ContainsAny(rest, " \t,;"):
 		l.report(ln.number, msgAgentCut, name)
-	case crawlerOf[strings.ToLower(name)] != "":
+	case crawlerOf[strings.ToLower(name)] != "" && !strings.HasPrefix(rest, "."):
 		l.report(ln.number, msgAgentName, name, crawlerOf[strings.ToLower(name)])
 	case len(name) >= len("Googlebt"): // shorter names are too often alike
 		if right := nearest(name, knownNames(), 1); right != "" && !strings.EqualFold(right, name) {

@@ -1,6 +1,7 @@
 package robots
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -35,8 +36,8 @@ func (l *linter) adCrawler(f *File) {
 		l.report(group.line, msgAdsOnly, group.name)
 	}
 	// An unlikely page, since a closed site often leaves its home page open.
-	if e := policy.index.decide("/\x7F"); e != nil && f.rules[e.rule].closesSite() {
-		r := f.rules[e.rule]
+	if e := policy.index.decide("/\x7F"); e != nil && policy.index.ruleOf(e).closesSite() {
+		r := policy.index.ruleOf(e)
 		l.report(int(r.line), msgAdsBlocked, ours.Name, "Allow: "+r.value)
 	}
 }
@@ -52,7 +53,7 @@ func (l *linter) overridden(x *index) map[*entry]bool {
 		if e.anchored && text == e.text {
 			return paths{text, true}
 		}
-		return paths{strings.TrimPrefix(text, "/"), false} // so that "*" is "/"
+		return paths{cmp.Or(text, "/"), false} // "*" is "/"
 	}
 	winners, losers := map[paths]*entry{}, map[*entry]bool{}
 	for i := range x.entries {
@@ -71,9 +72,9 @@ func (l *linter) overridden(x *index) map[*entry]bool {
 	return losers
 }
 
-// covered reports the plain rules that add nothing to a shorter plain rule.
+// covered reports the plain rules that add nothing to a shorter plain rule, but for those in skip.
 // It holds only for a group that merges with no other.
-func (l *linter) covered(x *index, reported map[*entry]bool) {
+func (l *linter) covered(x *index, skip map[*entry]bool) {
 	// A rule with wildcards might come between the two, if it is short enough.
 	shortestWild := map[bool]int32{true: math.MaxInt32, false: math.MaxInt32}
 	plain := make([]*entry, len(x.heads)) // each head's strongest plain rule
@@ -83,11 +84,13 @@ func (l *linter) covered(x *index, reported map[*entry]bool) {
 				shortestWild[e.allow] = min(shortestWild[e.allow], e.length)
 			} else if plain[h] == nil {
 				plain[h] = e
+			} else if e.allow != plain[h].allow {
+				skip[plain[h]] = true // it is there to beat this one
 			}
 		}
 	}
 	for h, e := range plain {
-		if e == nil || reported[e] || shortestWild[!e.allow] <= e.length {
+		if e == nil || skip[e] || shortestWild[!e.allow] <= e.length {
 			continue
 		}
 		parent := x.heads[h].parent
@@ -101,9 +104,9 @@ func (l *linter) covered(x *index, reported map[*entry]bool) {
 }
 
 func (l *linter) shadowed(x *index, e, by *entry) {
-	m, other := msgRedundant, x.rules[by.rule]
+	m, other := msgRedundant, x.ruleOf(by)
 	if e.allow != by.allow {
 		m = msgOverridden
 	}
-	l.report(int(x.rules[e.rule].line), m, strconv.Itoa(int(other.line)), other.String())
+	l.report(int(x.ruleOf(e).line), m, strconv.Itoa(int(other.line)), other.String())
 }

@@ -77,6 +77,11 @@ func (l *linter) wellFormed(ln *line) bool {
 		return false
 	}
 	right := keyNames[ln.key]
+	// In "Sitemap https://…" the URL's colon is taken for the key's.
+	if word, start, ok := strings.Cut(ln.name, " "); ok && strings.EqualFold(word, right) {
+		l.report(ln.number, msgBadTypo, ln.name, right+": "+trimSpace(start)+":"+ln.value)
+		return false
+	}
 	if !strings.EqualFold(ln.name, right) {
 		l.report(ln.number, msgTypo, ln.name, right, right+": "+ln.value)
 	} else if !ln.colon {

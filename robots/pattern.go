@@ -11,6 +11,19 @@ type pattern struct {
 	plainQuery bool   // compared with the path after appendPlainQuery
 }
 
+func (p *pattern) headText() string { return p.text[:p.head] }
+
+// sketch returns what a path must have to match the pattern, besides its head.
+func (p *pattern) sketch() (needs sketch) {
+	for rest := p.text[p.head:]; rest != "" && !p.plainQuery; {
+		var piece string
+		piece, rest, _ = cutStar(rest)
+		k := sketchOf(piece)
+		needs = sketch{needs.bytes | k.bytes, needs.pairs | k.pairs}
+	}
+	return needs
+}
+
 // compile prepares a rule's value. It reports false if the rule matches nothing.
 func (d Dialect) compile(value string) (p pattern, ok bool) {
 	if value == "" {
@@ -67,18 +80,15 @@ func indexPageFolder(value string) (string, bool) {
 	return value[:slash+1] + "$", true
 }
 
-// matches reports whether the pattern matches a path. Taking each piece between
+// matchesFrom reports whether the pattern matches a path whose first at bytes
+// are the pattern's own, up to its first wildcard. Taking each piece between
 // wildcards at its first place is always right, so nothing is ever retried.
-func (p *pattern) matches(path *haystack) bool {
-	first, rest, wild := cutStar(p.text)
-	if !strings.HasPrefix(path.text, first) {
-		return false
-	}
-	at := len(first)
-	if !wild {
+func (p *pattern) matchesFrom(path *haystack, at int) bool {
+	if at == len(p.text) {
 		return !p.anchored || at == len(path.text)
 	}
-	for wild {
+	rest, wild := p.text[at+1:], true
+	for wild && rest != "" {
 		var piece string
 		piece, rest, wild = cutStar(rest)
 		if !wild && p.anchored {

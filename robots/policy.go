@@ -38,11 +38,14 @@ func (p Policy) Check(url string) Verdict {
 		return Verdict{Allowed: !p.closed}
 	}
 	e := x.decide(url)
-	if e == nil {
-		return Verdict{Allowed: true, Group: x.groups[0].name, GroupLine: x.groups[0].line}
+	switch {
+	case e == nil:
+		return Verdict{true, 0, "", x.name, x.line}
+	case e.group == 0:
+		return Verdict{e.allow, int(e.line), x.text[e.start:e.end], x.name, x.line}
 	}
-	r, group := &x.rules[e.rule], x.groups[e.group]
-	return Verdict{Allowed: r.allow, Line: int(r.line), Rule: r.text, Group: group.name, GroupLine: group.line}
+	group := x.groups[e.group]
+	return Verdict{e.allow, int(e.line), x.text[e.start:e.end], group.name, group.line}
 }
 
 // CrawlDelay returns the pause that the site asks for between two requests, or 0.

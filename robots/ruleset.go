@@ -14,7 +14,7 @@ type ruleSet []rule
 func (p Policy) rules() (set ruleSet) {
 	if p.index != nil {
 		for _, group := range p.index.groups {
-			set = append(set, p.index.rules[group.from:group.to]...)
+			set = append(set, p.index.file.rulesOf(group)...)
 		}
 	}
 	return set
@@ -99,7 +99,7 @@ func (f *File) groups() []group {
 		for next < len(f.agents) && f.agents[next].from == a.from {
 			next++
 		}
-		groups = append(groups, group{f.agents[first:next], f.rules[a.from:a.to]})
+		groups = append(groups, group{f.agents[first:next], f.rulesOf(a)})
 	}
 	return groups
 }

@@ -37,6 +37,8 @@ type line struct {
 	number      int
 	start, end  int    // offsets in the file; end is past the line break
 	text        string // without surrounding space
+	textAt      int    // text's offset in the file
+	valueEnd    int    // the offset past value
 	name, value string // name is the key as it was spelled
 	key         key
 	colon       bool
@@ -65,12 +67,16 @@ func newScanner(src string, d Dialect) scanner {
 // seek moves *at to the first c at or after the line's start, or to the file's end.
 func (s *scanner) seek(at *int, c byte) int {
 	if *at < s.start {
-		*at = len(s.src)
-		if i := strings.IndexByte(s.src[s.start:], c); i >= 0 {
-			*at = s.start + i
-		}
+		*at = s.find(c)
 	}
 	return *at
+}
+
+func (s *scanner) find(c byte) int {
+	if i := strings.IndexByte(s.src[s.start:], c); i >= 0 {
+		return s.start + i
+	}
+	return len(s.src)
 }
 
 // next moves to the next line, and reports whether there is one.
@@ -91,11 +97,15 @@ func (s *scanner) next() bool {
 			stop = s.start + i
 		}
 	}
-	s.text = trimSpace(s.src[s.start:stop])
+	for s.textAt = s.start; s.textAt < stop && isSpace(s.src[s.textAt]); {
+		s.textAt++
+	}
+	s.text = trimSpace(s.src[s.textAt:stop])
 	content := s.text
 	if s.seek(&s.hash, '#') < stop {
-		content = trimSpace(s.src[s.start:s.hash])
+		content = trimSpace(s.src[s.textAt:s.hash])
 	}
+	s.valueEnd = s.textAt + len(content)
 	s.split(content)
 	return true
 }
@@ -108,20 +118,37 @@ func (l *line) split(content string) {
 		l.key, l.name, l.value = keyDisallow, "Disallow", trimSpace(value)
 		return
 	}
+	if content == "" {
+		l.key, l.name, l.value = keyNone, "", ""
+		return
+	}
 	at := strings.IndexByte(content, ':')
 	if at < 0 {
 		l.colon = false
-		at = strings.IndexAny(content, " \t")
-		if at < 0 || strings.ContainsAny(strings.TrimLeft(content[at:], " \t"), " \t") {
+		if at = onlyGap(content); at < 0 {
 			l.key, l.name, l.value = keyUnknown, content, ""
-			if content == "" {
-				l.key = keyNone
-			}
 			return
 		}
 	}
 	l.name, l.value = trimSpace(content[:at]), trimSpace(content[at+1:])
 	l.key = keyOf(l.name)
+}
+
+// onlyGap returns where the first word of s ends, or -1 unless s is exactly two words.
+func onlyGap(s string) int {
+	gap, end := -1, -1
+	for i := range len(s) {
+		switch {
+		case s[i] != ' ' && s[i] != '\t':
+		case gap < 0:
+			gap, end = i, i+1
+		case i == end:
+			end++
+		default:
+			return -1
+		}
+	}
+	return gap
 }
 
 func keyOf(name string) key {
@@ -138,8 +165,9 @@ func keyOf(name string) key {
 	return keyUnknown
 }
 
+// hasPrefixFold reports whether s starts, in any case, with a lower-case prefix.
 func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+	return len(s) >= len(prefix) && ((s[0]|0x20 == prefix[0] && s[1:len(prefix)] == prefix[1:]) || strings.EqualFold(s[:len(prefix)], prefix))
 }
 
 // trimSpace trims ASCII space only: to a crawler, a no-break space is text.
@@ -162,7 +190,7 @@ func clip(data []byte) []byte {
 	return wholeLines(data[:MaxSize+1])
 }
 
-// wholeLines returns data up to its last line break.
+// wholeLines returns data up to and with its last line break.
 func wholeLines(data []byte) []byte {
-	return data[:max(0, bytes.LastIndexAny(data, "\r\n"))]
+	return data[:bytes.LastIndexAny(data, "\r\n")+1]
 }

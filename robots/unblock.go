@@ -21,13 +21,14 @@ func Unblock(data []byte, url string, agents ...string) string {
 	name := RFC.token(trimSpace(agents[0]))
 	lines := append(file.groupEnd(), "User-agent: "+name)
 	if x := policy.index; x.groups[0].is(name) {
-		lines = append(lines, "Allow: "+x.rules[x.decide(url).rule].value)
+		lines = append(lines, "Allow: "+x.ruleOf(x.decide(url)).value)
 	} else {
-		var s scratch
-		s.load(RFC, url)
+		var path subject
+		path.load(RFC, url)
+		defer path.release()
 		kept := policy.rules().without(func(r rule) bool {
 			p, ok := RFC.compile(r.value)
-			return r.value == "" || (!r.allow && ok && s.matches(&p))
+			return r.value == "" || (!r.allow && ok && path.matches(&p))
 		})
 		if len(kept) == 0 {
 			kept = ruleSet{{allow: true, value: "/"}} // plainer to a reader than an empty Disallow
