@@ -62,10 +62,10 @@ type Ad struct {
 type Creative struct {
 	Headline, Body, URL, PriceTag string
 	// Domain is the landing page's host, as readers are shown it.
-	Domain     string
-	HasPicture bool
-	Banner     bool
-	Profile    market.Profile
+	Domain  string
+	Picture market.ID
+	Banner  bool
+	Profile market.Profile
 
 	ownPrice market.Price
 	state    Reason
@@ -75,7 +75,7 @@ type Creative struct {
 func NewAd(ad *market.Ad, campaign *Campaign, counts market.AdCounts) *Ad {
 	creative := &Creative{
 		Headline: ad.Headline, Body: ad.Body, URL: ad.URL, PriceTag: ad.PriceTag,
-		HasPicture: ad.HasPicture(), Banner: ad.Banner, Profile: ad.Profile, ownPrice: ad.Price,
+		Picture: ad.Picture(), Banner: ad.Banner, Profile: ad.Profile, ownPrice: ad.Price,
 	}
 	if landing, err := url.Parse(ad.URL); err == nil {
 		creative.Domain = strings.TrimPrefix(landing.Hostname(), "www.")

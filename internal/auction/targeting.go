@@ -129,4 +129,3 @@ func samePlaceName(typed, names string) bool {
 	}
 	return false
 }
-

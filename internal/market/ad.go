@@ -31,6 +31,8 @@ type Ad struct {
 	// PictureID names a stored picture. PictureURL is a remote one, which is fetched when first needed.
 	PictureID  ID     `json:"picture_id,omitempty"`
 	PictureURL string `json:"picture_url,omitempty"`
+	// Trusted is set when the operator gave PictureURL. Only then does --crawl-private apply to it.
+	Trusted bool `json:"-"`
 	// Banner shows the picture alone, with the headline as its alternative text.
 	Banner bool `json:"banner,omitempty"`
 	// PriceTag is a product's price as shown to readers, such as "129,00 zł".
@@ -46,6 +48,14 @@ type Ad struct {
 
 // HasPicture reports whether the ad has a stored or a remote picture.
 func (a *Ad) HasPicture() bool { return a.PictureID != 0 || a.PictureURL != "" }
+
+// Picture returns the id under which the ad's picture is or will be stored, or zero.
+func (a *Ad) Picture() ID {
+	if a.PictureID == 0 && a.PictureURL != "" {
+		return PictureID([]byte(a.PictureURL))
+	}
+	return a.PictureID
+}
 
 // Validate checks the fields that an advertiser gives. Topic ids are checked where the topics are known.
 func (a *Ad) Validate() error {

@@ -22,5 +22,5 @@ func (r *Reader) ProfilesUnder(ctx context.Context, site market.ID, prefix strin
 	return all(ctx, r, func(p *market.Profile) []any { return []any{asProfile{p}} },
 		`SELECT crawled FROM pages WHERE id IN (
 			SELECT id FROM (SELECT id FROM pages WHERE site_id = ? AND path >= ? AND path < ? AND crawled IS NOT NULL LIMIT 2000) AS under ORDER BY id LIMIT ?)`,
-		 site, prefix, prefix+"\x7f", limit)
+		site, prefix, prefix+"\x7f", limit)
 }

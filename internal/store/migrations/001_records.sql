@@ -81,6 +81,7 @@ CREATE TABLE ads (
     topics          TEXT NOT NULL,
     picture_id      BIGINT NOT NULL,
     picture_url     TEXT NOT NULL,
+    trusted         BOOLEAN NOT NULL,
     banner          BOOLEAN NOT NULL,
     price_tag       TEXT NOT NULL,
     price_per       TEXT NOT NULL,
