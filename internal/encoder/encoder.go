@@ -97,7 +97,7 @@ func (e *Encoder) Encode(text string) ([]float32, error) {
 	defer e.workspaces.Put(w)
 
 	for i, id := range ids {
-		if err := e.tensors.read(e.model.tokens, int(id)*Dim, w.state[i][:]); err != nil {
+		if err := e.tensors.read(e.model.tokens, int(id)*Dim, w.state.Row(i)[:]); err != nil {
 			return nil, fmt.Errorf("encode a text: %w", err)
 		}
 	}
@@ -105,12 +105,12 @@ func (e *Encoder) Encode(text string) ([]float32, error) {
 
 	mean := make([]float32, Dim)
 	for i := range ids {
-		for j, value := range &w.state[i] {
+		for j, value := range w.state.Row(i) {
 			mean[j] += value / float32(len(ids))
 		}
 	}
-	if !finite(mean) {
-		return nil, fmt.Errorf("encode a text: %s is damaged: its weights give no finite vector", e.tensors.Name())
+	if !finite(mean) || kernel.Row(mean) == (kernel.Row{}) {
+		return nil, fmt.Errorf("encode a text: %s is damaged: its weights give no usable vector", e.tensors.Name())
 	}
 	return mean, nil
 }

@@ -13,7 +13,7 @@ const (
 type model struct {
 	set       *kernel.Set
 	tokens    tensor
-	positions kernel.Matrix
+	positions [MaxTokens]kernel.Row
 	// inputNorm's bias is the vector of token type 0, the only type in use.
 	inputNorm kernel.Norm
 	layers    [layers]*layer
@@ -36,7 +36,7 @@ type dense struct {
 	bias    kernel.Row
 }
 
-// workspace is the memory that one text needs: about 1.2 MB.
+// workspace is the memory that one text needs: about 1.5 MB.
 type workspace struct {
 	state, inner   kernel.Matrix
 	stateQ, innerQ kernel.Quantized
@@ -59,12 +59,12 @@ func (m *model) run(w *workspace, n int) {
 
 func (l *layer) attend(set *kernel.Set, w *workspace, n int) {
 	set.Quantize(&w.stateQ, &w.state, n)
-	set.Linear(&w.attention.Queries, &w.stateQ, &l.query.weights, &l.query.bias, n)
-	set.Linear(&w.attention.Keys, &w.stateQ, &l.key.weights, &l.key.bias, n)
-	set.Linear(&w.attention.Values, &w.stateQ, &l.value.weights, &l.value.bias, n)
+	set.Linear(&w.attention.Queries, &w.stateQ, &l.query.weights, &l.query.bias)
+	set.Linear(&w.attention.Keys, &w.stateQ, &l.key.weights, &l.key.bias)
+	set.Linear(&w.attention.Values, &w.stateQ, &l.value.weights, &l.value.bias)
 	set.Attend(&w.inner, &w.attention, n)
 	set.Quantize(&w.innerQ, &w.inner, n)
-	set.AddLinear(&w.state, &w.innerQ, &l.attentionOut, n)
+	set.AddLinear(&w.state, &w.innerQ, &l.attentionOut)
 	set.Normalize(&w.state, &l.attentionNorm, n)
 }
 
@@ -72,10 +72,10 @@ func (l *layer) feed(set *kernel.Set, w *workspace, n int) {
 	set.Quantize(&w.stateQ, &w.state, n)
 	for i := range l.feedForward {
 		part := &l.feedForward[i]
-		set.Linear(&w.inner, &w.stateQ, &part.up.weights, &part.up.bias, n)
+		set.Linear(&w.inner, &w.stateQ, &part.up.weights, &part.up.bias)
 		set.GELU(&w.inner, n)
 		set.Quantize(&w.innerQ, &w.inner, n)
-		set.AddLinear(&w.state, &w.innerQ, &part.down, n)
+		set.AddLinear(&w.state, &w.innerQ, &part.down)
 	}
 	set.Normalize(&w.state, &l.outputNorm, n)
 }

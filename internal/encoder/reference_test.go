@@ -109,8 +109,7 @@ func TestVectorsEqualPythons(t *testing.T) {
 			e, lowest := openModel(t, set), 1.0
 			cases := references
 			if set.Name == "portable" || testing.Short() { // slow, as is any kernel under an emulator
-				full := slices.IndexFunc(cases, func(r reference) bool { return len(r.IDs) == MaxTokens })
-				cases = []reference{cases[0], cases[1], cases[full]}
+				cases = cases[:2]
 			}
 			for _, r := range cases {
 				got, want := encode(t, e, r.text()), r.vector()

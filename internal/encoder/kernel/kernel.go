@@ -3,8 +3,9 @@
 //
 // Products with weights, which are nearly all of the work, are done in int16.
 // Each row of inputs and of weights is scaled to the Euclidean length
-// quantizedNorm. By the Cauchy-Schwarz inequality no dot product can then
-// overflow an int32, whatever the input, and a typical value keeps 11 bits.
+// quantizedNorm. Then the sum of two values fits an int16 and, by the
+// Cauchy-Schwarz inequality, no dot product can overflow an int32, whatever the
+// input. A typical value keeps 10 bits.
 package kernel
 
 import "sync"
@@ -18,8 +19,11 @@ const (
 	// MaxRows is the most tokens that a text can have.
 	MaxRows = 128
 
+	// rowStep is an odd number of cache lines, so that a column of a Matrix
+	// spreads over the whole cache. At Dim it would crowd into an eighth of it.
+	rowStep       = Dim + 16
 	headDim       = 32
-	quantizedNorm = 32000
+	quantizedNorm = 16000
 )
 
 // Row is the state of one token.
@@ -27,21 +31,10 @@ type Row [Dim]float32
 
 // Matrix has a row for each token. Operations take the number of rows in use,
 // n, from 1 to MaxRows; they may leave anything in the rows past it.
-type Matrix [MaxRows]Row
+type Matrix [MaxRows][rowStep]float32
 
-// Quantized is a Matrix made ready for [Set.Linear].
-type Quantized struct {
-	values [MaxRows][Dim]int16
-	scales [MaxRows]float32
-}
-
-// Weights is a square block of a layer's weights, laid out for the Set that packed it.
-type Weights struct {
-	// values is cut into panels of Set.width outputs. A panel holds, for each
-	// pair of inputs in turn, that pair's weights for each of its outputs.
-	values [Dim * Dim / 2][2]int16
-	scales Row
-}
+// Row returns the row of token i.
+func (m *Matrix) Row(i int) *Row { return (*Row)(m[i][:]) }
 
 // Norm is a layer normalisation, with a bias that is added before it.
 type Norm struct {

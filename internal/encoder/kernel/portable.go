@@ -9,7 +9,8 @@ const portableWidth = 4
 
 // portable runs anywhere, and is what the other sets must agree with.
 var portable = &Set{Name: "portable", width: portableWidth, routines: routines{
-	linear: linearGo, quantize: quantizeGo, normalize: normalizeGo, gelu: geluGo,
+	multiply: multiplyGo, add: addGo, subtract: subtractGo, assemble: assembleGo,
+	quantize: quantizeGo, normalize: normalizeGo, gelu: geluGo,
 	score: scoreGo, softmax: softmaxGo, blend: blendGo,
 }}
 
@@ -22,10 +23,10 @@ func at[T, Value any](p *Value, offset int) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(p), offset*int(unsafe.Sizeof(*p))))
 }
 
-func linearGo(dst, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32) {
+func multiplyGo(dst *int32, x *int16, rows int, block *int16) {
 	// Two outputs share an int64, which halves the multiplications.
-	var weights [Dim][2]int64
-	for i, pairs := range at[[Dim / 2][portableWidth][2]int16](panel, 0) {
+	var weights [halfDim][2]int64
+	for i, pairs := range at[[halfDim / 2][portableWidth][2]int16](block, 0) {
 		for k := range 2 {
 			weights[2*i+k] = [2]int64{
 				int64(pairs[0][k]) + int64(pairs[1][k])<<32,
@@ -33,23 +34,49 @@ func linearGo(dst, base *float32, baseStep int, x *int16, xScales *float32, rows
 			}
 		}
 	}
-	for r, scale := range unsafe.Slice(xScales, rows) {
-		out, in := at[strip](dst, r*Dim), at[strip](base, r*baseStep/4)
-		for c, sum := range dot(at[[Dim]int16](x, r*Dim), &weights) {
-			out[c] = in[c] + float32(sum)*scale*at[strip](panelScales, 0)[c]
-		}
+	for r := range rows {
+		*at[[portableWidth]int32](dst, r*portableWidth) = dot(at[[halfDim]int16](x, r*halfDim), &weights)
 	}
 }
 
-func dot(x *[Dim]int16, weights *[Dim][2]int64) [portableWidth]int32 {
+func dot(x *[halfDim]int16, weights *[halfDim][2]int64) [portableWidth]int32 {
 	var a, b int64
-	for k := 0; k < Dim-1; k += 2 {
+	for k := 0; k < halfDim-1; k += 2 {
 		even, odd := int64(x[k]), int64(x[k+1])
 		a += even*weights[k][0] + odd*weights[k+1][0]
 		b += even*weights[k][1] + odd*weights[k+1][1]
 	}
 	const borrow = 1 << 31 // gives back what a negative low half took from the high one
 	return [...]int32{int32(a), int32((a + borrow) >> 32), int32(b), int32((b + borrow) >> 32)}
+}
+
+func addGo(dst, a, b *int16, n int) {
+	for i := range n {
+		*at[int16](dst, i) = *at[int16](a, i) + *at[int16](b, i)
+	}
+}
+
+func subtractGo(dst, a, b *int16, n int) {
+	for i := range n {
+		*at[int16](dst, i) = *at[int16](a, i) - *at[int16](b, i)
+	}
+}
+
+func assembleGo(dst, base *float32, baseStep int, products *int32, pairs int, rowScales, columnScales *float32) {
+	all := at[[len(strassen)]product](products, 0)
+	set := func(row, column int, sum int32) {
+		scaled := float32(sum) * *at[float32](rowScales, row) * *at[float32](columnScales, column)
+		*at[float32](dst, row*rowStep+column) = *at[float32](base, row*baseStep/4+column) + scaled
+	}
+	for pair := range pairs {
+		for c := range portableWidth {
+			m := func(number int) int32 { return all[number-1][pair*portableWidth+c] }
+			set(2*pair, c, m(1)+m(4)-m(5)+m(7))
+			set(2*pair, c+portableWidth, m(3)+m(5))
+			set(2*pair+1, c, m(2)+m(4))
+			set(2*pair+1, c+portableWidth, m(1)-m(2)+m(3)+m(6))
+		}
+	}
 }
 
 func quantizeGo(dst *int16, scale, src *float32) {
@@ -92,13 +119,13 @@ func geluGo(row *float32) {
 
 func scoreGo(scores, keys *float32, rows int, queries *float32) {
 	for r := range rows {
-		*at[strip](scores, r*portableWidth) = weightedSum(at[float32](keys, r*Dim), 1, queries, portableWidth, headDim)
+		*at[strip](scores, r*portableWidth) = weightedSum(at[float32](keys, r*rowStep), 1, queries, portableWidth, headDim)
 	}
 }
 
 func blendGo(dst, weights, values *float32, rows int) {
 	for q := range attentionRows {
-		*at[strip](dst, q*Dim) = weightedSum(at[float32](weights, q), portableWidth, values, Dim, rows)
+		*at[strip](dst, q*rowStep) = weightedSum(at[float32](weights, q), portableWidth, values, rowStep, rows)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// Between them, the two halves of a trial reach every height of linear's tiles.
-	trialRows, trialShortRows = 10, 7
+	// These make 9 and 4 pairs of rows, which reach every height of multiply's tiles.
+	trialRows, trialShortRows = 18, 7
 	trialTolerance            = 0.005
 )
 
@@ -24,7 +24,7 @@ func firstProven(sets []*Set) *Set {
 	return portable
 }
 
-func agree(got, want []Row) bool {
+func agree(got, want [][rowStep]float32) bool {
 	for i := range want {
 		for j := range Dim {
 			if difference := math.Abs(float64(got[i][j] - want[i][j])); difference > trialTolerance || math.IsNaN(difference) {
@@ -36,7 +36,7 @@ func agree(got, want []Row) bool {
 }
 
 // trial runs every operation on a small, fixed input, and returns all their results.
-func trial(s *Set) []Row {
+func trial(s *Set) [][rowStep]float32 {
 	random := rand.New(rand.NewPCG(1, 2))
 	noise := func(size float32) *Row {
 		var row Row
@@ -52,14 +52,15 @@ func trial(s *Set) []Row {
 		attention Attention
 	)
 	for i := range trialRows {
-		attention.Queries[i], attention.Values[i] = *noise(1), *noise(3)
+		*attention.Queries.Row(i), *attention.Values.Row(i) = *noise(1), *noise(3)
 	}
 	s.Pack(&weights, func(int) *Row { return noise(0.05) })
 
 	s.Quantize(&quantized, &attention.Values, trialRows)
-	s.Linear(&attention.Keys, &quantized, &weights, noise(1), trialRows)
+	s.Linear(&attention.Keys, &quantized, &weights, noise(1))
 	s.Attend(&state, &attention, trialShortRows)
-	s.AddLinear(&state, &quantized, &weights, trialShortRows)
+	s.Quantize(&quantized, &state, trialShortRows)
+	s.AddLinear(&state, &quantized, &weights)
 	s.Normalize(&state, &Norm{Bias: *noise(1), Gain: *noise(2), Shift: *noise(1)}, trialShortRows)
 	s.GELU(&state, trialShortRows)
 	return append(attention.Keys[:trialRows:trialRows], state[:trialShortRows]...)

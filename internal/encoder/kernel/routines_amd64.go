@@ -3,7 +3,16 @@
 package kernel
 
 //go:noescape
-func linearAVX2(dst *float32, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32)
+func multiplyAVX2(dst *int32, x *int16, rows int, block *int16)
+
+//go:noescape
+func addAVX2(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func subtractAVX2(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func assembleAVX2(dst *float32, base *float32, baseStep int, products *int32, pairs int, rowScales *float32, columnScales *float32)
 
 //go:noescape
 func quantizeAVX2(dst *int16, scale *float32, src *float32)
@@ -24,7 +33,16 @@ func softmaxAVX2(scores *float32, rows int)
 func blendAVX2(dst *float32, weights *float32, values *float32, rows int)
 
 //go:noescape
-func linearAVX512(dst *float32, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32)
+func multiplyAVX512(dst *int32, x *int16, rows int, block *int16)
+
+//go:noescape
+func addAVX512(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func subtractAVX512(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func assembleAVX512(dst *float32, base *float32, baseStep int, products *int32, pairs int, rowScales *float32, columnScales *float32)
 
 //go:noescape
 func quantizeAVX512(dst *int16, scale *float32, src *float32)
@@ -45,4 +63,4 @@ func softmaxAVX512(scores *float32, rows int)
 func blendAVX512(dst *float32, weights *float32, values *float32, rows int)
 
 //go:noescape
-func linearVNNI(dst *float32, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32)
+func multiplyVNNI(dst *int32, x *int16, rows int, block *int16)

@@ -3,7 +3,16 @@
 package kernel
 
 //go:noescape
-func linearNEON(dst *float32, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32)
+func multiplyNEON(dst *int32, x *int16, rows int, block *int16)
+
+//go:noescape
+func addNEON(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func subtractNEON(dst *int16, a *int16, b *int16, n int)
+
+//go:noescape
+func assembleNEON(dst *float32, base *float32, baseStep int, products *int32, pairs int, rowScales *float32, columnScales *float32)
 
 //go:noescape
 func quantizeNEON(dst *int16, scale *float32, src *float32)

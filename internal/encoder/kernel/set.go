@@ -19,11 +19,15 @@ const (
 )
 
 // routines are the inner loops. Each pointer is to the first value of a block
-// whose rows are Dim values apart, or width values apart for a strip.
+// whose rows are rowStep values apart, or width values apart for a strip.
 type routines struct {
-	// linear sets width columns of dst to base plus the product of x and a panel.
-	// The rows of base are baseStep bytes apart. rows is even.
-	linear func(dst, base *float32, baseStep int, x *int16, xScales *float32, rows int, panel *int16, panelScales *float32)
+	// multiply sets a strip to the product of rows of halfDim values and a block.
+	multiply func(dst *int32, x *int16, rows int, block *int16)
+	// add and subtract work on n values, a multiple of halfDim.
+	add, subtract func(dst, a, b *int16, n int)
+	// assemble sets twice width columns of dst to base plus the scaled sums of
+	// Strassen's products. The rows of base are baseStep bytes apart.
+	assemble func(dst, base *float32, baseStep int, products *int32, pairs int, rowScales, columnScales *float32)
 	// quantize scales a row to quantizedNorm, and gives the factor that undoes it.
 	quantize func(dst *int16, scale, src *float32)
 	// normalize applies a Norm to a row.
@@ -41,43 +45,6 @@ type routines struct {
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
-// Pack fills w from the rows that weightsOf gives, one for each output.
-func (s *Set) Pack(w *Weights, weightsOf func(output int) *Row) {
-	var row [Dim / 2][2]int16
-	for output := range Dim {
-		s.quantize(&row[0][0], &w.scales[output], &weightsOf(output)[0])
-		column := output % s.width
-		panel := w.values[(output-column)*len(row):]
-		for i := range row {
-			panel[i*s.width+column] = row[i]
-		}
-	}
-}
-
-// Quantize prepares the first n rows of src for Linear and AddLinear.
-func (s *Set) Quantize(dst *Quantized, src *Matrix, n int) {
-	for i := range n {
-		s.quantize(&dst.values[i][0], &dst.scales[i], &src[i][0])
-	}
-}
-
-// Linear sets each row of dst to bias plus the product of x's row and w.
-func (s *Set) Linear(dst *Matrix, x *Quantized, w *Weights, bias *Row, n int) {
-	s.panels(dst, bias, 0, x, w, n)
-}
-
-// AddLinear adds to each row of dst the product of x's row and w.
-func (s *Set) AddLinear(dst *Matrix, x *Quantized, w *Weights, n int) {
-	s.panels(dst, &dst[0], 4*Dim, x, w, n)
-}
-
-func (s *Set) panels(dst *Matrix, base *Row, baseStep int, x *Quantized, w *Weights, n int) {
-	rows := len(dst[:roundUp(n, 2)]) // a bounds check, as the routines have none
-	for c := 0; c < Dim; c += s.width {
-		s.linear(&dst[0][c], &base[c], baseStep, &x.values[0][0], &x.scales[0], rows, &w.values[c*Dim/2][0], &w.scales[c])
-	}
-}
 
 // Normalize applies norm to the first n rows of m.
 func (s *Set) Normalize(m *Matrix, norm *Norm, n int) {
@@ -103,14 +70,11 @@ type Attention struct {
 
 // Attend sets dst to the multi-head self-attention of the first n tokens.
 func (s *Set) Attend(dst *Matrix, a *Attention, n int) {
-	scale := float32(math.Log2E / math.Sqrt(headDim))
 	for head := 0; head < Dim; head += headDim {
 		for first := 0; first < n; first += s.width {
 			queries := min(s.width, n-first)
-			for q := range queries {
-				for d, value := range a.Queries[first+q][head : head+headDim] {
-					a.strip[d*s.width+q] = value * scale
-				}
+			for q := 0; q < queries; q += attentionRows {
+				transpose(a.strip[q:], s.width, (*[attentionRows][rowStep]float32)(a.Queries[first+q:]), head)
 			}
 			s.score(&a.scores[0], &a.Keys[0][head], roundUp(n, attentionRows), &a.strip[0])
 			s.softmax(&a.scores[0], n)
@@ -120,5 +84,16 @@ func (s *Set) Attend(dst *Matrix, a *Attention, n int) {
 				}
 			}
 		}
+	}
+}
+
+// transpose makes columns of a strip from one head of some queries, scaled for softmax.
+func transpose(strip []float32, width int, queries *[attentionRows][rowStep]float32, head int) {
+	scale := float32(math.Log2E / math.Sqrt(headDim))
+	of := func(q int) *[headDim]float32 { return (*[headDim]float32)(queries[q][head:]) }
+	a, b, c, d := of(0), of(1), of(2), of(3)
+	for i := range headDim {
+		out := strip[i*width : i*width+attentionRows : i*width+attentionRows]
+		out[0], out[1], out[2], out[3] = scale*a[i], scale*b[i], scale*c[i], scale*d[i]
 	}
 }

@@ -1,10 +1,12 @@
 package tokenizer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -21,8 +23,26 @@ type file struct {
 	} `json:"model"`
 }
 
-// piece is [text, score].
-type piece [2]any
+type piece struct {
+	text  string
+	score float64
+}
+
+// UnmarshalJSON reads [text, score], which the caller has found to be valid JSON.
+// Through []any, the 250,000 pieces take twice the time and memory.
+func (p *piece) UnmarshalJSON(data []byte) (err error) {
+	comma := bytes.LastIndexByte(data, ',')
+	if comma < 0 || data[0] != '[' {
+		return errors.New("an entry of the vocabulary is not a piece with a score")
+	}
+	if p.score, err = strconv.ParseFloat(string(bytes.TrimSpace(data[comma+1:len(data)-1])), 64); err != nil {
+		return err
+	}
+	if p.text, err = strconv.Unquote(string(data[1:comma])); err != nil {
+		return json.Unmarshal(data[1:comma], &p.text) // spaces around it, or an escape that Go lacks
+	}
+	return nil
+}
 
 // Parse reads the contents of a tokenizer.json.
 func Parse(data []byte) (*Tokenizer, error) {
@@ -42,7 +62,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 		return nil, err
 	}
 	for _, m := range t.markers {
-		if id, ok := t.vocabulary.ids[m.Content]; !ok || id != m.ID {
+		if id, ok := t.vocabulary.ids[m.Content]; !ok || id != m.ID || m.Content == "" {
 			return nil, fmt.Errorf("the added token %q is not in the vocabulary at %d", m.Content, m.ID)
 		}
 	}
@@ -67,13 +87,8 @@ func newVocabulary(pieces []piece, unknown int32) (vocabulary, error) {
 		unknown:       unknown,
 	}
 	for id, p := range pieces {
-		text, _ := p[0].(string)
-		score, scored := p[1].(float64)
-		if text == "" || !scored {
-			return vocabulary{}, fmt.Errorf("entry %d of the vocabulary is not a piece with a score", id)
-		}
-		v.ids[text], v.scores[id] = int32(id), score
-		v.maxPieceBytes = max(v.maxPieceBytes, len(text))
+		v.ids[p.text], v.scores[id] = int32(id), p.score
+		v.maxPieceBytes = max(v.maxPieceBytes, len(p.text))
 	}
 	v.unknownScore = slices.Min(v.scores) - unknownPenalty
 	return v, nil

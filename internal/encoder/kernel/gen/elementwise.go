@@ -45,7 +45,7 @@ func alongRow(m machine, steps word, pointers []word, body func(part vec, offset
 		}
 	})
 	for _, p := range pointers {
-		m.Advance(p, -rowBytes)
+		m.Advance(p, -4*dim)
 	}
 }
 
@@ -63,7 +63,7 @@ func sumRow(m machine, dst vec, steps word, pointers []word, body func(sum vec, 
 }
 
 func quantize(m machine) {
-	args := m.Begin("quantize", param{"dst", "*int16"}, floats("scale"), floats("src"))
+	args := m.Begin("quantize", shorts("dst"), floats("scale"), floats("src"))
 	dst, scale, src, steps := args[0], args[1], args[2], m.NewWord()
 	const (
 		x vec = rowParts + iota

@@ -27,7 +27,10 @@ const (
 	div
 	maximum
 	minimum
-	addInt
+	addInt // int32
+	subInt
+	addInt16
+	subInt16
 )
 
 // unary is an operation on one vector.

@@ -30,7 +30,7 @@ func generate(dir string) error {
 		allRoutines(amd64)
 	}
 	amd64.x86Set = avx512VNNI
-	linear(amd64) // the one routine that VNNI changes
+	multiply(amd64) // the one routine that VNNI changes
 	amd64Code, err := amd64.assembly()
 	if err != nil {
 		return fmt.Errorf("assemble for amd64: %w", err)

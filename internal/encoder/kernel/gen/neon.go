@@ -22,7 +22,9 @@ type instruction struct {
 var (
 	neonBinary = map[binary]instruction{
 		add: {"FADD", 0x4e20d400}, sub: {"FSUB", 0x4ea0d400}, mul: {"FMUL", 0x6e20dc00}, div: {"FDIV", 0x6e20fc00},
-		maximum: {"FMAX", 0x4e20f400}, minimum: {"FMIN", 0x4ea0f400}, addInt: {"ADD", 0x4ea08400},
+		maximum: {"FMAX", 0x4e20f400}, minimum: {"FMIN", 0x4ea0f400},
+		addInt: {"ADD", 0x4ea08400}, subInt: {"SUB", 0x6ea08400},
+		addInt16: {"ADD.8H", 0x4e608400}, subInt16: {"SUB.8H", 0x6e608400},
 	}
 	neonUnary = map[unary]instruction{
 		sqrt: {"FSQRT", 0x6ea1f800}, round: {"FCVTNS", 0x4e21a800}, toFloat: {"SCVTF", 0x4e21d800},

@@ -177,7 +177,8 @@ func (m *x86) sumLanes(dst, x vec) {
 func (m *x86) Binary(op binary, dst, x, y vec) {
 	emit := map[binary]func(...operand.Op){
 		add: m.avo.VADDPS, sub: m.avo.VSUBPS, mul: m.avo.VMULPS, div: m.avo.VDIVPS,
-		maximum: m.avo.VMAXPS, minimum: m.avo.VMINPS, addInt: m.avo.VPADDD,
+		maximum: m.avo.VMAXPS, minimum: m.avo.VMINPS,
+		addInt: m.avo.VPADDD, subInt: m.avo.VPSUBD, addInt16: m.avo.VPADDW, subInt16: m.avo.VPSUBW,
 	}[op]
 	emit(m.vec(y), m.vec(x), m.vec(dst))
 }
