@@ -53,41 +53,52 @@ type Round struct {
 	Draw float64
 }
 
-// Run appends the winners of up to Slots slots, in the order of the slots. Sponsors
-// holds one candidate for each sponsorship on the page; ranked is in Compare's order.
-func (r *Round) Run(winners, sponsors, ranked []Candidate) []Candidate {
-	winners = r.drawSponsors(winners, sponsors)
+// Run returns the winners of up to Slots slots, in the order of the slots and in the room of into.
+// Sponsors holds one candidate for each sponsorship on the page; ranked is in Compare's order.
+func (r *Round) Run(into, sponsors, ranked []Candidate) []Candidate {
+	seats := slices.Grow(into[:0], r.Slots)[:r.Slots]
+	for slot := range seats {
+		seats[slot] = r.sponsorOf(slot, sponsors)
+	}
 	for _, candidate := range ranked {
-		if len(winners) >= r.Slots {
+		free := slices.IndexFunc(seats, Candidate.empty)
+		if free < 0 {
 			break
 		}
-		if !slices.ContainsFunc(winners, candidate.SameAdvertiser) && r.Admits(candidate.Ad) == Eligible {
-			winners = append(winners, candidate)
+		if !slices.ContainsFunc(seats, candidate.SameAdvertiser) && r.Admits(candidate.Ad) == Eligible {
+			seats[free] = candidate
 		}
 	}
-	return winners
+	return slices.DeleteFunc(seats, Candidate.empty)
 }
 
-// drawSponsors lays the shares end to end on [0, 1), and gives each slot to the sponsor
-// under its point. The points are evenly spaced, so each sponsor gets exactly its share
-// of slots on average, and two slots of a page only if its share cannot be met with one.
-func (r *Round) drawSponsors(winners, sponsors []Candidate) []Candidate {
-	end, slot := 0.0, 0
+func (c Candidate) empty() bool { return c.Ad == nil }
+
+// sponsorOf lays the shares end to end on a circle, and gives a slot to the sponsor under its point.
+// The points are evenly spaced from the draw, so a sponsor gets its share of every slot, seen
+// or seldom seen, and two slots of one page only if its share cannot be met with one.
+func (r *Round) sponsorOf(slot int, sponsors []Candidate) Candidate {
+	point := r.Draw + float64(slot)/float64(r.Slots)
+	if point >= 1 {
+		point--
+	}
 	for _, sponsor := range sponsors {
 		if r.Admits(sponsor.Ad) != Eligible {
 			continue
 		}
-		end += float64(sponsor.Ad.Campaign.SharePercent) / 100
-		for ; slot < r.Slots && (float64(slot)+r.Draw)/float64(r.Slots) < end; slot++ {
-			winners = append(winners, sponsor)
+		if point -= float64(sponsor.Ad.Campaign.SharePercent) / 100; point < 0 {
+			return sponsor
 		}
 	}
-	return winners
+	return Candidate{}
 }
 
 // SameAdvertiser reports whether two candidates would show a reader one advertiser twice.
 // A publisher's affiliate feeds and fallback campaigns each count as an advertiser.
 func (c Candidate) SameAdvertiser(other Candidate) bool {
+	if other.empty() {
+		return false
+	}
 	a, b := c.Ad.Campaign, other.Ad.Campaign
 	return a.ID == b.ID || a.AccountID == b.AccountID && a.paid() && b.paid()
 }
