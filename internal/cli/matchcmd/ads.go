@@ -1,0 +1,61 @@
+package matchcmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trafny/trafny/internal/adfile"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+type profiledAd struct {
+	id, headline string
+	topic.Analysis
+	aim topic.Aim
+}
+
+func readAds(path, encoding string) ([]adfile.Row, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("--ads: %w", err)
+	}
+	defer file.Close()
+	rows, err := adfile.Read(file, encoding)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return rows, nil
+}
+
+// profileAds analyses the ads on all cores. One without an id is called by its line.
+func profileAds(ctx context.Context, matcher *topic.Matcher, rows []adfile.Row) ([]profiledAd, error) {
+	set := matcher.Set()
+	for _, row := range rows {
+		for i, name := range row.Ad.Topics {
+			id, ok := set.Resolve(name)
+			if !ok {
+				return nil, fmt.Errorf("line %d, column topics: there is no topic %q", row.Line, name)
+			}
+			row.Ad.Topics[i] = id
+		}
+	}
+	ads := make([]profiledAd, len(rows))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, row := range rows {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			analysis := matcher.Ad(&row.Ad)
+			ads[i] = profiledAd{cmp.Or(row.Ad.Ref, fmt.Sprint("line ", row.Line)), row.Ad.Headline, analysis, set.Aim(&analysis.Profile)}
+			return nil
+		})
+	}
+	return ads, group.Wait()
+}
