@@ -2,6 +2,7 @@
 package adfile
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"strings"
@@ -27,6 +28,11 @@ func decode(r io.Reader, name string) (io.Reader, error) {
 		named = encoding.Nop
 	}
 	return transform.NewReader(r, xunicode.BOMOverride(named.NewDecoder())), nil
+}
+
+// isWorkbook reports whether a file starts as a ZIP archive (.xlsx, .ods, .numbers) or an old .xls does.
+func isWorkbook(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0"))
 }
 
 // oneLine puts single spaces for line breaks and other control characters, and drops the invisible ones that pasting brings.
