@@ -63,7 +63,7 @@ func (h *haystack) findIndexed(piece string, from int) int {
 	}
 	// The two parts that last ruled out a block go first, since paths repeat themselves.
 	a, b := probeAt(0), probeAt(last)
-	for block := 0; block < blocks; block++ {
+	for block := a.meet(b, 0, blocks); block < blocks; block = a.meet(b, block+1, blocks) {
 		places := a.window(block) & b.window(block)
 		for next := 0; next < len(piece) && places != 0; next += step {
 			p := probeAt(min(next, last))
@@ -105,6 +105,17 @@ func (h *haystack) row(s string, size int) int {
 type probe struct {
 	words []uint64
 	shift uint
+}
+
+// meet returns the first block in [from, to) where both probes have a bit, or else to.
+func (p probe) meet(q probe, from, to int) int {
+	these, those := p.words[:to+1], q.words[:to+1]
+	for n := from; n < to; n++ {
+		if these[n]|these[n+1] != 0 && those[n]|those[n+1] != 0 && p.window(n)&q.window(n) != 0 {
+			return n
+		}
+	}
+	return to
 }
 
 // window returns the probe's nth 64 bits.
