@@ -1,0 +1,226 @@
+// Package fetch makes all outbound HTTP requests, within limits of size, time
+// and redirects, and only to the addresses that a request may reach.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/robots"
+)
+
+// The limits of a Request that sets none.
+const (
+	DefaultMaxBytes = 10 << 20
+	DefaultTimeout  = 30 * time.Second
+)
+
+// MaxRedirects is how many redirects a request follows.
+const MaxRedirects = robots.MaxRedirects
+
+// Config is what a Client is made from.
+type Config struct {
+	UserAgent string
+	// Private lists the ranges that Trusted requests may reach beside public addresses.
+	Private []netip.Prefix
+}
+
+// Client makes requests. It is safe for concurrent use.
+type Client struct {
+	userAgent string
+	guard     guard
+	// A connection is judged once, when it is dialled, so the two kinds of request never share a pool.
+	public, trusted *http.Transport
+}
+
+// New returns a Client that guards every connection that it makes.
+func New(cfg Config) *Client {
+	g := guard{private: cfg.Private}
+	return &Client{userAgent: cfg.UserAgent, guard: g, public: newTransport(g.control(false)), trusted: newTransport(g.control(true))}
+}
+
+// Direct returns a Client that reaches any address. It is for URLs that the operator types on the command line.
+func Direct(userAgent string) *Client {
+	transport := newTransport(nil)
+	return &Client{userAgent: userAgent, public: transport, trusted: transport}
+}
+
+// UserAgent returns the name under which the crawler of a network goes.
+func UserAgent(version, publicURL string) string {
+	return robots.Crawlers()[0].Name + "/" + version + " (+" + publicURL + "/bot)"
+}
+
+// UserAgent returns the name that the client sends.
+func (c *Client) UserAgent() string { return c.userAgent }
+
+// newTransport sets no proxy: the guard would judge the proxy's address in place of the site's.
+func newTransport(control dialControl) *http.Transport {
+	return &http.Transport{
+		DialContext:            (&net.Dialer{Timeout: 10 * time.Second, Control: control}).DialContext,
+		ForceAttemptHTTP2:      true,
+		TLSHandshakeTimeout:    10 * time.Second,
+		MaxResponseHeaderBytes: 256 << 10,
+		MaxIdleConns:           256,
+		IdleConnTimeout:        30 * time.Second,
+	}
+}
+
+// Request is one GET.
+type Request struct {
+	URL string
+	// Trusted lets the request use Config.Private, and any port. It is for what the operator added or verified.
+	Trusted bool
+	// MaxBytes bounds the body after decompression.
+	MaxBytes int64
+	// Timeout covers the redirects and the reading of the body.
+	Timeout time.Duration
+	// Header is sent at every redirect, so it must hold no secret.
+	Header http.Header
+	// Site, if set, has its secret header sent to its own addresses, and to no others.
+	Site *market.Site
+	// KeepRedirect returns a redirect as the answer, for a caller that judges each step.
+	KeepRedirect bool
+}
+
+// Response is an answer of any status. The caller closes Body.
+type Response struct {
+	// URL is the address that answered, after redirects.
+	URL    string
+	Status int
+	Header http.Header
+	// Location is the full address to which a kept redirect leads, or "".
+	Location string
+	// Trusted says whether a request for Location may still be Trusted.
+	Trusted bool
+	// Body is decompressed. Its errors are of type *Error.
+	Body io.ReadCloser
+}
+
+// Err returns an *Error unless the status is 2xx.
+func (r *Response) Err() error {
+	if r.Status/100 == 2 {
+		return nil
+	}
+	return failure(BadStatus, "%.200s answered with HTTP status %d", withoutQuery(r.URL), r.Status)
+}
+
+// Open sends a request and returns the answer, whatever its status, with the body still to be read.
+func (c *Client) Open(ctx context.Context, req Request) (*Response, error) {
+	req.MaxBytes, req.Timeout = cmp.Or(req.MaxBytes, DefaultMaxBytes), cmp.Or(req.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, req.Timeout)
+	for range MaxRedirects + 1 {
+		resp, err := c.send(ctx, req, cancel)
+		if err != nil {
+			cancel()
+			return nil, err
+		}
+		if resp.Location == "" || req.KeepRedirect {
+			return resp, nil
+		}
+		resp.Body.(*body).raw.Close()
+		req.URL, req.Trusted = resp.Location, resp.Trusted
+	}
+	cancel()
+	return nil, ErrTooManyRedirects
+}
+
+// Get returns the whole body of a 2xx answer. Any other status is an error.
+func (c *Client) Get(ctx context.Context, req Request) ([]byte, error) {
+	resp, err := c.Open(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if err := resp.Err(); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(resp.Body)
+}
+
+// send makes one request. Closing the answer's body calls done.
+func (c *Client) send(ctx context.Context, req Request, done func()) (*Response, error) {
+	u, err := market.ParseWebURL("url", req.URL)
+	if err != nil {
+		return nil, &Error{Kind: BadURL, reason: err}
+	}
+	var peer netip.AddrPort
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		peer, _ = netip.ParseAddrPort(info.Conn.RemoteAddr().String())
+	}})
+	transport := c.public
+	if req.Trusted {
+		transport = c.trusted
+	}
+	answer, err := transport.RoundTrip((&http.Request{Method: http.MethodGet, URL: u, Header: c.header(req, u)}).WithContext(traced)) //nolint:bodyclose // Response.Body closes it
+	if err != nil {
+		return nil, explain(ctx, err, u.Host)
+	}
+	resp := &Response{
+		URL: req.URL, Status: answer.StatusCode, Header: answer.Header,
+		Body: &body{ctx: ctx, raw: answer.Body, host: u.Host, limit: req.MaxBytes, done: done},
+	}
+	if to, err := answer.Location(); err == nil && redirects(resp.Status) {
+		to.Fragment = ""
+		resp.Location, resp.Trusted = to.String(), req.Trusted && c.guard.keepsTrust(peer.Addr(), u, to)
+	}
+	return resp, nil
+}
+
+func (c *Client) header(req Request, to *url.URL) http.Header {
+	header := http.Header{}
+	maps.Copy(header, req.Header)
+	if site := req.Site; site != nil && site.Settings.SecretHeader != "" && site.Covers(req.URL) {
+		// Anyone can name the http form of an https site's page, and would so have the secret sent in the clear.
+		if to.Scheme == "https" || strings.HasPrefix(site.URL, "http:") {
+			header.Set(site.Settings.SecretHeader, site.Settings.SecretValue)
+		}
+	}
+	header.Set("User-Agent", c.userAgent)
+	return header
+}
+
+func redirects(status int) bool {
+	switch status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return true
+	}
+	return false
+}
+
+// body bounds an answer's size, and explains its errors.
+type body struct {
+	ctx         context.Context
+	raw         io.ReadCloser
+	host        string
+	read, limit int64
+	done        func()
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	if b.read > b.limit {
+		return 0, tooLarge(b.limit)
+	}
+	n, err := b.raw.Read(p)
+	if b.read += int64(n); b.read > b.limit {
+		return n - int(b.read-b.limit), tooLarge(b.limit)
+	}
+	if err != nil && err != io.EOF {
+		err = explain(b.ctx, err, b.host)
+	}
+	return n, err
+}
+
+func (b *body) Close() error {
+	defer b.done()
+	return b.raw.Close()
+}
