@@ -12,7 +12,7 @@ const (
 // Rejection is the named reason for which a view or a click was not billed. Empty means that it counted.
 type Rejection string
 
-// The reasons. Reports store these names.
+// The reasons.
 const (
 	RejectReplay       Rejection = "replay"
 	RejectExpired      Rejection = "expired"
@@ -27,7 +27,7 @@ const (
 	RejectSiteInactive Rejection = "site-inactive"
 )
 
-// Rejections lists every reason.
+// Rejections lists every reason. Stored totals hold positions in it, so it only grows at its end.
 var Rejections = []Rejection{
 	RejectReplay, RejectExpired, RejectBot, RejectPrefetch, RejectTooFast, RejectOtherBrowser,
 	RejectOtherOrigin, RejectTooMany, RejectTest, RejectOverBudget, RejectSiteInactive,

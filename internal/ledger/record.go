@@ -1,0 +1,242 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/offer"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// Event is a view or a click on an offered ad.
+type Event struct {
+	Offer offer.Offer
+	Kind  market.EventKind
+	// Rejection is the verdict of the traffic checks, if they found anything.
+	Rejection market.Rejection
+}
+
+const (
+	// maxBatch bounds the events of one transaction.
+	maxBatch = 2048
+	// maxWaitingBatches bounds the queue. Past it, Record sheds load.
+	maxWaitingBatches = 8
+	// billingTimeout ends a transaction that hangs. Its callers have long been answered from the spool.
+	billingTimeout = time.Minute
+)
+
+var (
+	errOverloaded = market.Errorf(market.Unavailable, "too many events are waiting to be counted; try again in a moment")
+	errNotKept    = market.Errorf(market.Unavailable, "the event could not be written down; try again in a moment")
+)
+
+// batch is the events that came while the commit before was on its way to disk.
+type batch struct {
+	arrivals []arrival
+	// verdicts and err are set before done is closed.
+	verdicts []market.Rejection
+	err      error
+	done     chan struct{}
+}
+
+// queue holds the batches that wait. While it has any, one goroutine commits them.
+type queue struct {
+	mu      sync.Mutex
+	batches []*batch
+	// idle is nil when no goroutine is at work, and is closed when it ends.
+	idle chan struct{}
+}
+
+// Record counts an event, or returns the reason for which it does not count. An event that
+// counts is on disk when Record returns. While the database is away that disk is the spool,
+// and replays and budgets are judged later. A full spool gives market.Unavailable.
+func (l *Ledger) Record(ctx context.Context, event Event) (market.Rejection, error) {
+	now := l.now()
+	if reason, err := l.screen(&event, now); reason != "" || err != nil {
+		return reason, err
+	}
+	b, place := l.enqueue(arrival{Event: event, at: now})
+	if b == nil {
+		l.stats.refused.Add(1)
+		return "", errOverloaded
+	}
+	select {
+	case <-b.done:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	if b.err != nil {
+		return "", b.err
+	}
+	return b.verdicts[place], nil
+}
+
+// RecordAll is Record for many events at once, in order. It never spools.
+func (l *Ledger) RecordAll(ctx context.Context, events []Event) ([]market.Rejection, error) {
+	verdicts, now := make([]market.Rejection, len(events)), l.now()
+	var places []int
+	for i := range events {
+		var err error
+		if verdicts[i], err = l.screen(&events[i], now); err != nil {
+			return nil, err
+		}
+		if verdicts[i] == "" {
+			places = append(places, i)
+		}
+	}
+	for chunk := range slices.Chunk(places, maxBatch) {
+		arrivals := make([]arrival, len(chunk))
+		for i, place := range chunk {
+			arrivals[i] = arrival{Event: events[place], at: now}
+		}
+		judged, err := l.bill(ctx, arrivals)
+		if err != nil {
+			return nil, err
+		}
+		for i, place := range chunk {
+			verdicts[place] = judged[i]
+		}
+	}
+	return verdicts, nil
+}
+
+// screen counts and returns a rejection that needs no database.
+func (l *Ledger) screen(event *Event, now time.Time) (market.Rejection, error) {
+	if event.Kind != market.View && event.Kind != market.Click {
+		return "", market.Invalidf("kind", "%.40q is neither a view nor a click", string(event.Kind))
+	}
+	reason := cmp.Or(event.Rejection, event.Offer.Rejection)
+	if reason != "" {
+		l.countRejection(&event.Offer, reason, now)
+	}
+	return reason, nil
+}
+
+func (l *Ledger) countRejection(o *offer.Offer, reason market.Rejection, now time.Time) {
+	if measure, known := tally.Rejected(reason); known {
+		l.stats.rejected[measure].Add(1)
+		l.counter.add(&countKey{o.Placement, o.CampaignID, o.AdID, quarterOf(now), uint8(measure), false}, 1)
+	}
+}
+
+func (l *Ledger) enqueue(a arrival) (b *batch, place int) {
+	q := &l.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if n := len(q.batches); n == 0 || len(q.batches[n-1].arrivals) == maxBatch {
+		if n == maxWaitingBatches {
+			return nil, 0
+		}
+		q.batches = append(q.batches, &batch{arrivals: make([]arrival, 0, 32), done: make(chan struct{})})
+	}
+	b = q.batches[len(q.batches)-1]
+	b.arrivals = append(b.arrivals, a)
+	if q.idle == nil {
+		q.idle = make(chan struct{})
+		go l.commitWaiting()
+	}
+	return b, len(b.arrivals) - 1
+}
+
+func (l *Ledger) commitWaiting() {
+	for b := l.queue.next(); b != nil; b = l.queue.next() {
+		b.verdicts, b.err = l.commit(b.arrivals)
+		close(b.done)
+	}
+}
+
+func (q *queue) next() *batch {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.batches) == 0 {
+		close(q.idle)
+		q.idle = nil
+		return nil
+	}
+	b := q.batches[0]
+	q.batches = slices.Delete(q.batches, 0, 1)
+	return b
+}
+
+// drain waits until no batch is waiting or being written.
+func (q *queue) drain(ctx context.Context) {
+	q.mu.Lock()
+	idle := q.idle
+	q.mu.Unlock()
+	if idle != nil {
+		select {
+		case <-idle:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// commit puts arrivals on disk: in the database if it answers in time, and else in the spool.
+func (l *Ledger) commit(arrivals []arrival) ([]market.Rejection, error) {
+	tried := !l.away.Load()
+	if tried {
+		verdicts, err := l.billPatiently(arrivals)
+		if err == nil {
+			return verdicts, nil
+		}
+		l.log.Error("the database did not take views and clicks", "error", err)
+		l.away.Store(l.spool != nil)
+	}
+	if l.spool == nil {
+		l.stats.refused.Add(int64(len(arrivals)))
+		return nil, errNotKept
+	}
+	if err := l.spool.append(arrivals, tried); err != nil {
+		l.spoolAlarm.Do(func() { l.log.Error("views and clicks are being refused", "error", err) })
+		l.stats.refused.Add(int64(len(arrivals)))
+		return nil, errNotKept
+	}
+	l.stats.spooled.Add(int64(len(arrivals)))
+	return make([]market.Rejection, len(arrivals)), nil
+}
+
+// billPatiently stops waiting when the ledger's patience is up, even for a driver that cannot be interrupted.
+// The transaction may still commit after that; its claims then keep the spool's copy from counting.
+func (l *Ledger) billPatiently(arrivals []arrival) ([]market.Rejection, error) {
+	type result struct {
+		verdicts []market.Rejection
+		err      error
+	}
+	finished := make(chan result, 1)
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), billingTimeout)
+		defer cancel()
+		verdicts, err := l.bill(ctx, arrivals)
+		finished <- result{verdicts, err}
+	}()
+	var late <-chan time.Time
+	if l.spool != nil {
+		late = time.After(l.patience)
+	}
+	select {
+	case r := <-finished:
+		return r.verdicts, r.err
+	case <-late:
+		return nil, context.DeadlineExceeded
+	}
+}
+
+// bill runs one transaction of the till, and counts its rejections.
+func (l *Ledger) bill(ctx context.Context, arrivals []arrival) ([]market.Rejection, error) {
+	now := l.now()
+	done, err := l.till.bill(ctx, l.db, arrivals, market.DayOf(now, l.zone))
+	if err != nil {
+		return nil, err
+	}
+	l.stats.note(&done)
+	for i, reason := range done.verdicts {
+		if reason != "" && (reason != market.RejectReplay || !arrivals[i].tried) {
+			l.countRejection(&arrivals[i].Offer, reason, now)
+		}
+	}
+	return done.verdicts, nil
+}

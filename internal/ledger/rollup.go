@@ -1,0 +1,192 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+const (
+	// factsAtOnce bounds the facts that a roll-up holds unpacked.
+	factsAtOnce = 1 << 16
+	// maxLinesARollUp bounds one transaction's work, and so its memory, after a backlog.
+	maxLinesARollUp = 1 << 20
+)
+
+// errOvertaken says that another node did the same work first.
+var errOvertaken = errors.New("another node was quicker")
+
+// rollUp adds the counts in memory and the journal's new lines to the report totals.
+func (l *Ledger) rollUp(ctx context.Context) error {
+	l.rolling.Lock()
+	defer l.rolling.Unlock()
+	marks, err := l.db.Marks(ctx)
+	if err != nil {
+		return err
+	}
+	counts := l.counter.take()
+	for goal := marks.Revision; len(counts) > 0 || marks.Rolled < goal; {
+		err := l.rollUpOnce(ctx, counts, marks)
+		if err == nil {
+			counts = nil
+		}
+		if err == nil || errors.Is(err, errOvertaken) {
+			marks, err = l.db.Marks(ctx)
+			marks.Revision = max(goal, marks.Rolled)
+		}
+		if err != nil {
+			l.counter.giveBack(counts)
+			return err
+		}
+	}
+	return nil
+}
+
+// rollUpOnce does the adding before it starts to write, since on SQLite billing waits for every writer.
+func (l *Ledger) rollUpOnce(ctx context.Context, counts [][]count, marks store.Marks) error {
+	r := roll{db: &l.db.Reader, sheets: tally.Sheets{}, ads: map[market.ID]*market.AdCounts{}, pages: map[market.ID]bool{0: true}}
+	if err := l.addCounts(ctx, &r, counts); err != nil {
+		return err
+	}
+	upTo, err := r.addJournal(ctx, marks)
+	if err != nil {
+		return err
+	}
+	ads := values(r.ads)
+	slices.SortFunc(ads, func(a, b market.AdCounts) int { return cmp.Compare(a.AdID, b.AdID) })
+	return l.db.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.Lock(ctx, store.LockReports); err != nil {
+			return err
+		}
+		if upTo > marks.Rolled {
+			current, err := tx.Marks(ctx)
+			if err != nil || current.Rolled != marks.Rolled {
+				return cmp.Or(err, errOvertaken)
+			}
+			if err := tx.SetMark(ctx, store.Rolled, upTo); err != nil {
+				return err
+			}
+		}
+		if err := tx.AddAdCounts(ctx, ads, upTo); err != nil {
+			return err
+		}
+		return tx.AddSheets(ctx, r.sheets)
+	})
+}
+
+// roll gathers what one roll-up adds.
+type roll struct {
+	db     *store.Reader
+	facts  []tally.Fact
+	sheets tally.Sheets
+	ads    map[market.ID]*market.AdCounts
+	// pages says, of each page met so far, whether it is stored.
+	pages map[market.ID]bool
+}
+
+func (l *Ledger) addCounts(ctx context.Context, r *roll, taken [][]count) error {
+	requests := map[quarter]int64{}
+	for _, counts := range taken {
+		for i := range counts {
+			c := &counts[i]
+			fact := tally.Fact{Day: market.DayOf(c.quarter.start(), l.zone), Placement: c.Placement, CampaignID: c.campaign, AdID: c.ad}
+			fact.Amounts[0] = tally.Amount{Measure: tally.Measure(c.measure), N: c.n}
+			if tally.Measure(c.measure) == tally.Requests {
+				requests[c.quarter] += c.n
+				if c.campaign != 0 {
+					fact.Amounts[1] = tally.Amount{Measure: tally.Filled, N: c.n}
+				}
+			}
+			if c.knownPage {
+				r.pages[c.PageID] = true
+			}
+			r.facts = append(r.facts, fact)
+		}
+		if len(r.facts) >= factsAtOnce {
+			if err := r.spread(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	for q, n := range requests {
+		address := tally.Address{Subject: tally.Subject{Scope: tally.Network, Day: market.DayOf(q.start(), l.zone)}, Dimension: tally.ByHour}
+		hour := tally.Key{ID: market.ID(q.start().In(l.zone).Hour())}
+		if err := r.sheets.Add(address, tally.Sheet{}.Append(hour, &tally.Counts{tally.Requests: n})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addJournal adds the lines that are not yet rolled up, or the oldest of them, and returns the revision reached.
+func (r *roll) addJournal(ctx context.Context, marks store.Marks) (int64, error) {
+	reached := marks.Rolled
+	for lines := 0; ; {
+		end := marks.Revision
+		for row, err := range r.db.Journal(ctx, reached, marks.Revision, 0) {
+			if err == nil {
+				err = eachLine(row.Lines, r.addLine)
+			}
+			if err != nil {
+				return 0, err
+			}
+			if len(r.facts) >= factsAtOnce {
+				end = row.Revision
+				break
+			}
+		}
+		reached, lines = end, lines+len(r.facts)
+		if err := r.spread(ctx); err != nil || reached >= marks.Revision || lines >= maxLinesARollUp {
+			return reached, err
+		}
+	}
+}
+
+func (r *roll) addLine(l *line) {
+	r.facts = append(r.facts, l.fact())
+	if !l.isTraffic() {
+		return
+	}
+	ad := r.ads[l.ad]
+	if ad == nil {
+		ad = &market.AdCounts{AdID: l.ad}
+		r.ads[l.ad] = ad
+	}
+	if l.kind == viewLine {
+		ad.Views++
+	} else {
+		ad.Clicks++
+	}
+}
+
+// spread packs the facts into sheets. Anyone can invent a URL, so pages that are not stored count as page zero.
+func (r *roll) spread(ctx context.Context) error {
+	var unsure []market.ID
+	for i := range r.facts {
+		page := r.facts[i].PageID
+		if _, met := r.pages[page]; !met {
+			r.pages[page], unsure = false, append(unsure, page)
+		}
+	}
+	slices.Sort(unsure)
+	stored, err := r.db.StoredPages(ctx, unsure)
+	if err != nil {
+		return err
+	}
+	for _, page := range stored {
+		r.pages[page] = true
+	}
+	for i := range r.facts {
+		if !r.pages[r.facts[i].PageID] {
+			r.facts[i].PageID = 0
+		}
+	}
+	err = r.sheets.Spread(r.facts)
+	r.facts = r.facts[:0]
+	return err
+}

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// rowsAStatement spreads a statement's own cost, and on PostgreSQL its round trip, over many rows.
+const rowsAStatement = 64
+
+// valueRows returns "(?, ?), (?, ?)" for two rows of two columns.
+func valueRows(rows, columns int) string {
+	row := "(" + placeholders(columns) + ")"
+	return strings.Repeat(row+", ", rows-1) + row
+}
+
+// insertAll runs "insert VALUES … conflict" for all the rows, whose keys must differ.
+func insertAll[T any](ctx context.Context, tx *Tx, insert, conflict string, rows []T, values func(*T) []any) error {
+	for chunk := range slices.Chunk(rows, rowsAStatement) {
+		var args []any
+		for i := range chunk {
+			args = append(args, values(&chunk[i])...)
+		}
+		if err := tx.exec(ctx, insert+" VALUES "+valueRows(len(chunk), len(args)/len(chunk))+" "+conflict, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// allIn returns the rows of "query IN (keys)". The keys must differ.
+func allIn[T, K any](ctx context.Context, r *Reader, fields func(*T) []any, query string, keys []K, args ...any) ([]T, error) {
+	query += " IN (" + placeholders(rowsAStatement) + ")"
+	var found []T
+	for chunk := range slices.Chunk(keys, rowsAStatement) {
+		values := slices.Clone(args)
+		for i := range rowsAStatement { // the last key fills the list, so that there is one text to prepare
+			values = append(values, chunk[min(i, len(chunk)-1)])
+		}
+		rows, err := all(ctx, r, fields, query, values...)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, rows...)
+	}
+	return found, nil
+}
