@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/trafny/trafny/internal/market"
 )
@@ -23,4 +24,124 @@ func (r *Reader) ProfilesUnder(ctx context.Context, site market.ID, prefix strin
 		`SELECT crawled FROM pages WHERE id IN (
 			SELECT id FROM (SELECT id FROM pages WHERE site_id = ? AND path >= ? AND path < ? AND crawled IS NOT NULL LIMIT 2000) AS under ORDER BY id LIMIT ?)`,
 		site, prefix, prefix+"\x7f", limit)
+}
+
+// PageState is a page's whole row. Whoever changes one holds Tx.LockHost for its site.
+type PageState struct {
+	// Page.Failing is not stored: it follows from Cause.
+	market.Page
+	Path string
+	// AskedAt is the latest ad request that the crawler heard of. It hears of none until DueAt.
+	CreatedAt, AskedAt time.Time
+	// Refresh is how long a good read is taken to stay true.
+	Refresh time.Duration
+	// ETag and LastModified make the next request conditional.
+	ETag, LastModified string
+	// Digest is a hash of the text that was read, or 0.
+	Digest int64
+	// Borrowed is set when the text came from a page that names this one as canonical.
+	Borrowed bool
+	// Confidential is set when the text was read with the site's secret header.
+	Confidential bool
+	// Spare marks a row with no text of its own, such as invented URLs leave. A site keeps only so many.
+	Spare bool
+	Failure
+	// Failures counts the attempts in a row that failed.
+	Failures     int
+	FailingSince time.Time
+}
+
+// Failure says why a page could not be read. The zero value is none.
+type Failure struct {
+	Cause string
+	// CauseURL is the address that failed: the page's own, or one to which it redirects.
+	CauseURL string
+	// Detail is a short technical note in English, such as an HTTP status.
+	Detail string
+}
+
+var pages = newTable("pages",
+	`id, site_id, url, path, alias_of, corrected, read_at, due_at, created_at, asked_at, refresh_ns, etag, last_modified, digest,
+	borrowed, confidential, spare, cause, cause_url, cause_detail, failures, failing_since, crawled, pushed, outside`,
+	func(p *PageState) []any {
+		return []any{
+			&p.ID, &p.SiteID, &p.URL, &p.Path, &p.AliasOf, asJSON{&p.Corrected}, millis{&p.ReadAt}, millis{&p.DueAt},
+			millis{&p.CreatedAt}, millis{&p.AskedAt}, &p.Refresh, &p.ETag, &p.LastModified, &p.Digest,
+			&p.Borrowed, &p.Confidential, &p.Spare, &p.Cause, &p.CauseURL, &p.Detail, &p.Failures, millis{&p.FailingSince},
+			asOptionalProfile{&p.Crawled}, asOptionalProfile{&p.Pushed}, asOptionalProfile{&p.Outside},
+		}
+	})
+
+// PageState returns a page's whole row.
+func (r *Reader) PageState(ctx context.Context, id market.ID) (PageState, error) {
+	state, err := pages.get(ctx, r, id)
+	state.Failing = state.Cause != ""
+	return state, err
+}
+
+// PutPage adds or replaces a page.
+func (tx *Tx) PutPage(ctx context.Context, page *PageState) error {
+	tx.noteChange(PageRecord, page.ID)
+	return pages.put(ctx, tx, page)
+}
+
+// changePages runs a statement that ends in RETURNING id, and notes each page as changed.
+func (tx *Tx) changePages(ctx context.Context, query string, args ...any) (int, error) {
+	ids, err := all(ctx, &tx.Reader, single[market.ID], query, args...)
+	for _, id := range ids {
+		tx.noteChange(PageRecord, id)
+	}
+	return len(ids), err
+}
+
+// MoveAliases points the aliases of one page at another.
+func (tx *Tx) MoveAliases(ctx context.Context, from, to market.ID) error {
+	_, err := tx.changePages(ctx, `UPDATE pages SET alias_of = ? WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, to, from)
+	return err
+}
+
+// ExpirePage makes a page and its aliases due.
+func (tx *Tx) ExpirePage(ctx context.Context, id market.ID) error {
+	_, err := tx.changePages(ctx, `UPDATE pages SET due_at = 0 WHERE id = ? OR (alias_of = ? AND alias_of <> 0) RETURNING id`, id, id)
+	return err
+}
+
+// HasTwin reports whether another page of the site was read with the same text.
+func (r *Reader) HasTwin(ctx context.Context, page *PageState) (bool, error) {
+	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1 FROM pages WHERE site_id = ? AND digest = ? AND digest <> 0 AND id <> ?)`,
+		page.SiteID, page.Digest, page.ID)
+}
+
+// dropBatch bounds the pages that one statement removes, so that no transaction is long.
+const dropBatch = 1000
+
+// DropSparePages removes a site's spare pages but for the keep that were last asked for.
+func (tx *Tx) DropSparePages(ctx context.Context, site market.ID, keep int) error {
+	_, err := tx.changePages(ctx, `DELETE FROM pages WHERE id IN (
+		SELECT id FROM pages WHERE site_id = ? AND spare ORDER BY asked_at DESC LIMIT ? OFFSET ?) RETURNING id`, site, dropBatch, keep)
+	return err
+}
+
+// ForgettablePages returns some of the pages that a site need not keep: those not asked for since
+// a time and, while it has more than keep, the oldest of those that were asked for only once.
+func (r *Reader) ForgettablePages(ctx context.Context, site market.ID, since time.Time, keep int) ([]market.ID, error) {
+	ids, err := all(ctx, r, single[market.ID], `SELECT id FROM pages WHERE site_id = ? AND asked_at < ? LIMIT ?`, site, at(since), dropBatch)
+	if err != nil || len(ids) > 0 {
+		return ids, err
+	}
+	count, err := one(ctx, r, single[int], `SELECT COUNT(*) FROM pages WHERE site_id = ?`, site)
+	if err != nil || count <= keep {
+		return nil, err
+	}
+	return all(ctx, r, single[market.ID], `SELECT id FROM pages WHERE site_id = ?
+		ORDER BY (asked_at > created_at OR pushed IS NOT NULL), asked_at LIMIT ?`, site, min(count-keep, dropBatch))
+}
+
+// DropPage removes a page. Its aliases become unread pages.
+func (tx *Tx) DropPage(ctx context.Context, id market.ID) error {
+	if _, err := tx.changePages(ctx, `UPDATE pages SET alias_of = 0, due_at = 0 WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, id); err != nil {
+		return err
+	}
+	_, err := tx.changePages(ctx, `DELETE FROM pages WHERE id = ? RETURNING id`, id)
+	return err
 }

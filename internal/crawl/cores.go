@@ -1,0 +1,54 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// cores bounds how many pages are parsed and profiled at once, however many are being downloaded.
+type cores struct {
+	busy    chan struct{}
+	waiting atomic.Int32
+}
+
+// use runs work once a core is free. A panic becomes an error, since a page that
+// stopped the process would still be in the frontier to stop the next one.
+func (c *cores) use(ctx context.Context, work func() error) (err error) {
+	c.waiting.Add(1)
+	select {
+	case c.busy <- struct{}{}:
+		c.waiting.Add(-1)
+	case <-ctx.Done():
+		c.waiting.Add(-1)
+		return ctx.Err()
+	}
+	defer func() {
+		<-c.busy
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("reading the text failed: %v", cause)
+		}
+	}()
+	return work()
+}
+
+// useIdle is use for work that gives way to all other.
+func (c *cores) useIdle(ctx context.Context, work func() error) error {
+	for c.waiting.Load() > 0 || len(c.busy) == cap(c.busy) {
+		if !pause(ctx, 20*time.Millisecond) {
+			return ctx.Err()
+		}
+	}
+	return c.use(ctx, work)
+}
+
+// pause waits, and reports whether ctx outlasted the wait.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -1,0 +1,216 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/trafny/trafny/internal/fetch"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/page"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// The ends of a request that are no failure.
+const (
+	outcomeRead       = "read"
+	outcomeUnchanged  = "unchanged"
+	outcomeRedirected = "redirected"
+)
+
+// result is how an attempt at a page ended.
+type result struct {
+	store.Failure
+	// retryAfter is the pause that a failing server asked for.
+	retryAfter time.Duration
+	// outside is the outside service's word on a page that failed.
+	outside *market.Profile
+
+	// final is the page at which the redirects ended.
+	final market.PageURL
+	// known is set if that page is fresh, and so was not fetched.
+	known bool
+	// reading is nil unless its text came.
+	reading *reading
+}
+
+// reading is a page's text, with all that was made of it.
+type reading struct {
+	content market.Content
+	profile *market.Profile
+	digest  int64
+	// canonical is another page of the site that this one claims to be, if it does.
+	canonical          *market.PageURL
+	etag, lastModified string
+}
+
+func (r *result) outcome() string {
+	switch {
+	case r.Cause != "":
+		return r.Cause
+	case r.reading != nil:
+		return outcomeRead
+	case r.known:
+		return outcomeRedirected
+	}
+	return outcomeUnchanged
+}
+
+func failed(cause Cause, address, detail string) result {
+	return result{Failure: store.Failure{Cause: string(cause), CauseURL: address, Detail: clip(detail)}}
+}
+
+// attempt fetches a page, through the redirects that stay on the site. An error is this node's, not the site's.
+func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error) {
+	current, address := first, first.URL
+	for range fetch.MaxRedirects + 1 {
+		if failure, err := t.permit(ctx, originOf(current.URL), address); err != nil || failure.Cause != "" {
+			return result{Failure: failure}, err
+		}
+		state, err := pageState(ctx, &t.cfg.Store.Reader, t.site.ID, current)
+		if err != nil {
+			return result{}, err
+		}
+		if current != first && state.Crawled != nil && !state.Failing && t.now().Before(state.DueAt) {
+			return result{final: current, known: true}, nil
+		}
+		visit := store.Visit{PageID: market.PageID(t.site.ID, first.URL), URL: address, At: t.now()}
+		got, location := t.request(ctx, &state, &visit)
+		if ctx.Err() != nil {
+			return result{}, ctx.Err()
+		}
+		if got.final, visit.Outcome = current, got.outcome(); location != "" {
+			visit.Outcome = outcomeRedirected
+		}
+		t.noteVisit(visit)
+		if location == "" {
+			return got, nil
+		}
+		if current, got = t.follow(first, location); got.Cause != "" {
+			return got, nil
+		}
+		address = location
+	}
+	return failed(RedirectTrouble, first.URL, fetch.ErrTooManyRedirects.Error()), nil
+}
+
+// follow returns the page to which a redirect leads, or the reason not to go there.
+func (t *turn) follow(first market.PageURL, location string) (market.PageURL, result) {
+	from, _ := url.Parse(first.URL)
+	to, _ := url.Parse(location)
+	// The query may hold a secret, so it is not stored.
+	detail := "redirects to " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+	next, err := t.site.PageURL(location)
+	switch {
+	case isGate(from, to):
+		return next, failed(LoginNeeded, first.URL, detail)
+	case err != nil:
+		return next, failed(RedirectTrouble, first.URL, detail+", outside the site")
+	case next.Private:
+		return next, failed(RedirectTrouble, first.URL, "redirects to a private or excluded address")
+	case isFront(next.URL) && !isFront(first.URL) && first.Path != next.Path:
+		// This is how many sites say 404. The front page's subject is not this page's.
+		return next, failed(NotFound, first.URL, "redirects to the front page")
+	}
+	return next, result{}
+}
+
+// request makes one request, and fills in the visit. It returns either a result or where a redirect leads.
+func (t *turn) request(ctx context.Context, state *store.PageState, visit *store.Visit) (_ result, location string) {
+	header := http.Header{"Accept": {acceptHTML}}
+	if state.ETag != "" {
+		header.Set("If-None-Match", state.ETag)
+	}
+	if state.LastModified != "" {
+		header.Set("If-Modified-Since", state.LastModified)
+	}
+	conditional := len(header) > 1
+	resp, err := t.cfg.Fetch.Open(ctx, fetch.Request{
+		URL: visit.URL, Trusted: t.site.Trusted, Site: &t.site, Header: header, MaxBytes: page.MaxSize, Timeout: t.cfg.Timeout, KeepRedirect: true,
+	})
+	if err != nil {
+		t.strained = true
+		return failed(causeOfError(err), visit.URL, err.Error()), ""
+	}
+	defer resp.Body.Close()
+	if visit.Status = resp.Status; resp.Location != "" || conditional && resp.Status == http.StatusNotModified {
+		return result{}, resp.Location
+	}
+	html, failure := download(resp)
+	visit.Bytes = len(html)
+	if failure.Cause != "" {
+		t.strained = failure.Cause == string(ServerError) || resp.Status == http.StatusTooManyRequests
+		failure.retryAfter = t.heed(resp.Status, resp.Header)
+		return failure, ""
+	}
+	return t.read(ctx, state, resp, html), ""
+}
+
+const acceptHTML = "text/html, application/xhtml+xml"
+
+// download returns the HTML of an answer, or says why it holds none.
+func download(resp *fetch.Response) ([]byte, result) {
+	if resp.Err() != nil {
+		start, _ := io.ReadAll(io.LimitReader(resp.Body, smallPage)) // the status is reason enough if this fails
+		return start, failed(causeOfAnswer(resp.Status, resp.Header, start), resp.URL, fmt.Sprint("HTTP ", resp.Status))
+	}
+	if kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); kind != "" && kind != "text/html" && kind != "application/xhtml+xml" {
+		return nil, failed(NoText, resp.URL, "Content-Type: "+kind)
+	}
+	html, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return html, failed(causeOfError(err), resp.URL, err.Error())
+	}
+	if cause := causeOfAnswer(resp.Status, resp.Header, html); cause != "" {
+		return html, failed(cause, resp.URL, "a bot challenge in place of the page")
+	}
+	return html, result{}
+}
+
+// read makes a profile of a page's HTML, unless its text is the one that the stored profile was made from.
+func (t *turn) read(ctx context.Context, state *store.PageState, resp *fetch.Response, html []byte) result {
+	got := &reading{etag: validator(resp, "ETag"), lastModified: validator(resp, "Last-Modified"), profile: state.Crawled}
+	var doc page.Document
+	err := t.cores.use(ctx, func() (err error) {
+		if doc, err = page.Read(html, page.Source{URL: resp.URL, ContentType: resp.Header.Get("Content-Type")}); err != nil {
+			return err
+		}
+		if got.content, got.digest = doc.Content, digestOf(doc.Content); got.digest != state.Digest {
+			got.profile = new(t.cfg.Matcher.Page(doc.Content).Profile)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, page.ErrTooLarge), errors.Is(err, page.ErrTooDeep):
+		return failed(TooLarge, resp.URL, err.Error())
+	case err != nil:
+		return failed(NoText, resp.URL, err.Error())
+	}
+	if named, err := t.site.PageURL(doc.Canonical); err == nil && !named.Private && named.URL != state.URL {
+		if policy, _ := policyOf(t.files[originOf(state.URL)], t.now()); policy.Check(named.URL).Allowed {
+			got.canonical = &named
+		}
+	}
+	return result{reading: got}
+}
+
+// validator returns a header's value if it can be stored and sent back unchanged.
+func validator(resp *fetch.Response, name string) string {
+	if value := resp.Header.Get(name); market.CheckLine(name, value, 200) == nil {
+		return value
+	}
+	return ""
+}
+
+// digestOf returns a hash of a text, which is never 0.
+func digestOf(content market.Content) int64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, content)
+	return int64(hash.Sum64()>>1) | 1
+}

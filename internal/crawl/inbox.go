@@ -1,0 +1,105 @@
+package crawl
+
+import (
+	"hash/fnv"
+	"strings"
+	"sync"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	// maxAsks is where the count of a page's asks stops.
+	maxAsks = 15
+	// A site's first asks are spread over lanes by shape, so that a flood overruns only its own. Repeats have one more.
+	shapeLanes = 8
+	laneLength = 500
+	// inboxLength bounds all lanes together.
+	inboxLength = 50_000
+	// memorySlots is how many pages' asks are remembered, at 4 bytes each.
+	memorySlots = 1 << 20
+)
+
+// inbox holds noticed pages until they are stored.
+type inbox struct {
+	// filled has a value while there is something to take.
+	filled chan struct{}
+
+	mu     sync.Mutex
+	lanes  map[lane][]store.Queued
+	length int
+	// memory counts the asks for a page even when it found no room, which is how a real page gets through a flood.
+	// A slot holds 28 bits of the page's id and 4 of its count, and is taken over by the next page that maps to it.
+	memory []uint32
+}
+
+type lane struct {
+	site   market.ID
+	number uint32
+}
+
+// add counts the ask and keeps the page. It reports whether that or another one had to be shed.
+func (b *inbox) add(q store.Queued) (shed bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.memory == nil {
+		b.memory, b.lanes = make([]uint32, memorySlots), map[lane][]store.Queued{}
+	}
+	slot, mark := &b.memory[q.PageID%memorySlots], uint32(q.PageID/memorySlots)&^maxAsks
+	key := lane{q.SiteID, q.Shape % shapeLanes}
+	if q.Asks = 1; *slot&^maxAsks == mark {
+		q.Asks, key.number = min(int(*slot&maxAsks)+1, maxAsks), shapeLanes
+	}
+	*slot = mark | uint32(q.Asks)
+
+	waiting := b.lanes[key]
+	shed = len(waiting) == laneLength || b.length == inboxLength
+	switch {
+	case !shed:
+		b.lanes[key] = append(waiting, q)
+		b.length++
+	case len(waiting) > 0:
+		b.lanes[key] = append(waiting[1:], q)
+	}
+	select {
+	case b.filled <- struct{}{}:
+	default:
+	}
+	return shed
+}
+
+// take empties the inbox, and returns its pages by site.
+func (b *inbox) take() map[market.ID][]store.Queued {
+	b.mu.Lock()
+	lanes := b.lanes
+	b.lanes, b.length = map[lane][]store.Queued{}, 0
+	b.mu.Unlock()
+
+	bySite := map[market.ID][]store.Queued{}
+	for key, waiting := range lanes {
+		bySite[key.site] = append(bySite[key.site], waiting...)
+	}
+	return bySite
+}
+
+// shapeOf returns a number that URLs built alike share. It stands for the first folder without its digits,
+// the depth, whether the rest of the path has digits, and whether there is a query.
+func shapeOf(page market.PageURL) uint32 {
+	folder, rest, nested := strings.Cut(strings.TrimPrefix(page.Path, "/"), "/")
+	if !nested || rest == "" || strings.ContainsAny(folder, digits) {
+		folder, rest = "", page.Path
+	}
+	traits := byte(min(strings.Count(page.Path, "/"), 7))
+	if strings.ContainsAny(rest, digits) {
+		traits |= 8
+	}
+	if strings.Contains(page.URL, "?") {
+		traits |= 16
+	}
+	hash := fnv.New32a()
+	hash.Write(append([]byte(folder), traits))
+	return hash.Sum32() >> 8 // the low bits of FNV mix poorly, and they choose the lane
+}
+
+const digits = "0123456789"

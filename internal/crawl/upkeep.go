@@ -1,0 +1,115 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	// forgetAfter is how long a page is kept without an ad request. It is well over maxRefresh, within which none is heard of.
+	forgetAfter = 120 * 24 * time.Hour
+	// maxPages is how many pages a site keeps, and maxSparePages how many of them may have no text of their own.
+	maxPages      = 500_000
+	maxSparePages = 5000
+	// reprofileBatch is how many texts are loaded at once.
+	reprofileBatch = 16
+)
+
+// sweep drops the pages that nobody asks for.
+func (c *Crawler) sweep(ctx context.Context) error {
+	hosts, err := c.cfg.Store.Hosts(ctx)
+	for _, host := range hosts {
+		err = errors.Join(err, c.sweepSite(ctx, host.SiteID))
+	}
+	return err
+}
+
+func (c *Crawler) sweepSite(ctx context.Context, site market.ID) error {
+	for {
+		ids, err := c.cfg.Store.ForgettablePages(ctx, site, c.now().Add(-forgetAfter), maxPages)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		err = c.withHost(ctx, site, func(tx *store.Tx, _ *store.Host) error {
+			for _, id := range ids {
+				if err := tx.DropPage(ctx, id); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// withHost runs a transaction that may change a site's pages.
+func (c *Crawler) withHost(ctx context.Context, site market.ID, fn func(tx *store.Tx, host *store.Host) error) error {
+	return c.cfg.Store.Write(ctx, func(tx *store.Tx) error {
+		host, err := tx.LockHost(ctx, site)
+		if err != nil {
+			return err
+		}
+		return fn(tx, &host)
+	})
+}
+
+// reprofile makes every stale profile again from its stored text.
+func (c *Crawler) reprofile(ctx context.Context) error {
+	versions, err := c.cfg.Store.ProfileVersions(ctx)
+	for _, version := range versions {
+		if c.cfg.Matcher.Stale(version) {
+			// Each node starts at a place of its own, so that they share the work without agreeing on it.
+			err = errors.Join(err, c.reprofileFrom(ctx, version, market.ID(rand.Int64())), c.reprofileFrom(ctx, version, 0))
+		}
+	}
+	return err
+}
+
+func (c *Crawler) reprofileFrom(ctx context.Context, version string, from market.ID) error {
+	for {
+		texts, err := c.cfg.Store.TextsOfVersion(ctx, version, from, reprofileBatch)
+		if err != nil || len(texts) == 0 {
+			return err
+		}
+		for _, text := range texts {
+			if err := c.reprofileText(ctx, text); err != nil && !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+		from = texts[len(texts)-1].PageID + 1
+	}
+}
+
+func (c *Crawler) reprofileText(ctx context.Context, text store.PageText) error {
+	page, err := c.cfg.Store.Page(ctx, text.PageID)
+	if err != nil {
+		return err
+	}
+	var profile market.Profile
+	err = c.cores.useIdle(ctx, func() error {
+		profile = c.cfg.Matcher.Page(text.Content).Profile
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.withHost(ctx, page.SiteID, func(tx *store.Tx, _ *store.Host) error {
+		// A fresh read or another node may have come between.
+		if current, err := tx.PageText(ctx, text.PageID, text.Source); err != nil || current != text {
+			return err
+		}
+		state, err := tx.PageState(ctx, text.PageID)
+		if err != nil {
+			return err
+		}
+		c.counts.reprofiled.Add(1)
+		return putProfiled(ctx, tx, &state, text.Source, text.Content, &profile)
+	})
+}
