@@ -35,6 +35,26 @@ func (a Actor) may(scope Scope, wants intent) error {
 	return nil
 }
 
+// Allow refuses an actor who lacks a scope, or who would change something with a read-only key.
+// The panel and the API ask before they read a request's body. Each use case checks again for itself.
+func (a Actor) Allow(scope Scope, changing bool) error { return a.may(scope, intent(changing)) }
+
+// isPerson checks that the actor signed in with a password.
+func (a Actor) isPerson() error {
+	if a.SessionID == 0 {
+		return ErrStranger
+	}
+	return nil
+}
+
+// mayAdminister checks that the actor may see to some account's settings: their own, or anyone's as the operator.
+func (a Actor) mayAdminister(wants intent) error {
+	if a.Has(Operator) {
+		return a.may(Operator, wants)
+	}
+	return a.may(OwnAccount, wants)
+}
+
 // mayUse checks that the actor may use a record of the owner's. The operator may use any.
 // To everyone else, another account's record does not exist.
 func (a Actor) mayUse(owner market.ID, scope Scope, wants intent) error {
@@ -70,6 +90,29 @@ func ownAccount(ctx context.Context, r *store.Reader, actor Actor, id market.ID,
 	}
 	return owned(actor, scope, wants, func() (market.Account, error) { return r.Account(ctx, id) },
 		func(account *market.Account) market.ID { return account.ID })
+}
+
+// settingsOf returns an account whose settings the actor may see to. An id of zero means the actor's own.
+func settingsOf(ctx context.Context, r *store.Reader, actor Actor, id market.ID, wants intent) (market.Account, error) {
+	if actor.Has(Operator) {
+		return ownAccount(ctx, r, actor, id, Operator, wants)
+	}
+	return ownAccount(ctx, r, actor, id, OwnAccount, wants)
+}
+
+// controlledAccount returns an account in which the actor may make or remove logins.
+// A login has all of its account's scopes, so a key with fewer must not be able to make one.
+func controlledAccount(ctx context.Context, r *store.Reader, actor Actor, id market.ID) (market.Account, error) {
+	account, err := settingsOf(ctx, r, actor, id, toChange)
+	if err != nil || account.ID != actor.AccountID {
+		return account, err
+	}
+	for _, scope := range ScopesOf(&account) {
+		if err := actor.may(scope, toChange); err != nil {
+			return market.Account{}, err
+		}
+	}
+	return account, nil
 }
 
 // ownSite returns a site of the actor's.

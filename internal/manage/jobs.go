@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/trafny/trafny/internal/store"
 )
 
 // job is background work. Every node runs it, so it must be safe to run twice, and at once.
@@ -14,7 +16,15 @@ type job struct {
 }
 
 func (s *Service) jobs() []job {
-	return []job{}
+	return []job{
+		{"deliver mail", 2 * time.Second, s.DeliverMail},
+		{"delete what has expired", time.Hour, s.deleteExpired},
+	}
+}
+
+func (s *Service) deleteExpired(ctx context.Context) error {
+	keep := store.Lifetimes{IdleSession: idleSessionLifetime, IdempotencyKey: idempotencyKeyLifetime, Letter: letterLifetime}
+	return s.cfg.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteExpired(ctx, s.stamp(), keep) })
 }
 
 // Run does the background work until ctx ends. Each job runs at the start, and then at its own pace.

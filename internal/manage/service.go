@@ -39,6 +39,9 @@ type Config struct {
 // Service runs the use cases. It is safe for concurrent use.
 type Service struct {
 	cfg Config
+	// hashing holds a token for each password being hashed.
+	hashing chan struct{}
+	clients clientThrottle
 }
 
 // New returns a Service. Its background work runs only while Run does.
@@ -49,7 +52,7 @@ func New(cfg Config) *Service {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	cfg.Zone = cmp.Or(cfg.Zone, time.UTC)
 	cfg.PublicURL = strings.TrimSuffix(cfg.PublicURL, "/")
-	return &Service{cfg: cfg}
+	return &Service{cfg: cfg, hashing: make(chan struct{}, hashesAtOnce)}
 }
 
 // Now returns the time by the network's clock, in its zone.

@@ -1,0 +1,113 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// Account returns an account: the actor's own, if id is zero.
+func (s *Service) Account(ctx context.Context, actor Actor, id market.ID) (market.Account, error) {
+	return settingsOf(ctx, s.read(), actor, id, toRead)
+}
+
+// Accounts lists the network's accounts, oldest first.
+func (s *Service) Accounts(ctx context.Context, actor Actor, want store.AccountFilter) ([]market.Account, error) {
+	if err := actor.may(Operator, toRead); err != nil {
+		return nil, err
+	}
+	return s.read().Accounts(ctx, want)
+}
+
+// AccountChange holds the settings to be changed. A nil field stays as it is.
+type AccountChange struct {
+	Name          *string `json:"name,omitempty"`
+	Publisher     *bool   `json:"publisher,omitempty"`
+	Advertiser    *bool   `json:"advertiser,omitempty"`
+	PayoutDetails *string `json:"payout_details,omitempty"`
+	Confidential  *bool   `json:"confidential,omitempty" doc:"Keeps the name and domain out of sellers.json."`
+	SharePercent  *int    `json:"share_percent,omitempty" doc:"Only the operator may set it."`
+}
+
+func setIfGiven[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func (c AccountChange) applyTo(account *market.Account) error {
+	setIfGiven(&account.Name, c.Name)
+	setIfGiven(&account.PayoutDetails, c.PayoutDetails)
+	setIfGiven(&account.Confidential, c.Confidential)
+	setIfGiven(&account.SharePercent, c.SharePercent)
+	if !account.Operator {
+		setIfGiven(&account.Publisher, c.Publisher)
+		setIfGiven(&account.Advertiser, c.Advertiser)
+	}
+	return cmp.Or(account.Validate(), checkRoles(account))
+}
+
+// AddAccount opens an account with no login, for a customer whom the operator looks after.
+func (s *Service) AddAccount(ctx context.Context, actor Actor, want AccountChange) (market.Account, error) {
+	if err := actor.may(Operator, toChange); err != nil {
+		return market.Account{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (market.Account, error) {
+		network, err := readNetwork(ctx, &tx.Reader)
+		account := market.Account{ID: market.NewID(), SharePercent: network.SharePercent, Confidential: true, CreatedAt: s.stamp()}
+		if err := cmp.Or(err, want.applyTo(&account)); err != nil {
+			return account, err
+		}
+		return account, cmp.Or(tx.PutAccount(ctx, &account), s.audit(ctx, tx, actor, "account.add", account.ID, account.Name))
+	})
+}
+
+// UpdateAccount changes an account's settings: the actor's own, if id is zero.
+func (s *Service) UpdateAccount(ctx context.Context, actor Actor, id market.ID, want AccountChange) (market.Account, error) {
+	return change(ctx, s, func(tx *store.Tx) (market.Account, error) {
+		before, err := settingsOf(ctx, &tx.Reader, actor, id, toChange)
+		if err == nil && want.SharePercent != nil {
+			err = actor.may(Operator, toChange)
+		}
+		account := before
+		if err := cmp.Or(err, want.applyTo(&account)); err != nil {
+			return account, err
+		}
+		if err := cmp.Or(checkRolesUnused(ctx, tx, &before, &account), tx.PutAccount(ctx, &account)); err != nil {
+			return account, err
+		}
+		detail := account.Name
+		if account.SharePercent != before.SharePercent {
+			detail += fmt.Sprintf(": %d%% → %d%%", before.SharePercent, account.SharePercent)
+		}
+		if account.PayoutDetails == before.PayoutDetails {
+			return account, s.audit(ctx, tx, actor, "account.update", account.ID, detail)
+		}
+		// Whoever steals a login changes this first, so everyone in the account hears of it.
+		return account, cmp.Or(
+			s.audit(ctx, tx, actor, "account.payout_details", account.ID, detail),
+			s.notify(ctx, tx, account.ID, "payout details "+market.NewID().String(), "mail.payout_details", "Actor", actor.Name, "Link", s.cfg.PublicURL+"/account"))
+	})
+}
+
+// checkRolesUnused refuses to drop a role whose sites or campaigns would run on unseen.
+func checkRolesUnused(ctx context.Context, tx *store.Tx, before, after *market.Account) error {
+	if before.Publisher && !after.Publisher {
+		if sites, err := tx.Sites(ctx, store.SiteFilter{AccountID: after.ID}); err != nil || len(sites) > 0 {
+			return cmp.Or(err, market.Invalidf("roles", "an account with sites must stay a publisher"))
+		}
+	}
+	if before.Advertiser && !after.Advertiser {
+		campaigns, err := tx.Campaigns(ctx, store.CampaignFilter{AccountID: after.ID})
+		for _, campaign := range campaigns {
+			if campaign.Kind != market.House && !campaign.Paused {
+				return market.Invalidf("roles", "pause the account's campaigns before it stops being an advertiser")
+			}
+		}
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+var linkLifetimes = map[store.LinkPurpose]time.Duration{
+	store.SetUpLink:      7 * 24 * time.Hour,
+	store.InvitationLink: 7 * 24 * time.Hour,
+	store.ResetLink:      time.Hour,
+}
+
+var errDeadLink = market.Errorf(market.NotFound, "this link has expired or was already used")
+
+// Invitation is a link as its maker gets it, the one time that its address is known.
+type Invitation struct {
+	store.Link
+	URL string `json:"url"`
+}
+
+func (s *Service) addLink(ctx context.Context, tx *store.Tx, purpose store.LinkPurpose, account market.ID, email string) (Invitation, error) {
+	secret := newSecret()
+	link := store.Link{
+		ID: market.NewID(), Purpose: purpose, SecretHash: digest(secret), AccountID: account, Email: email,
+		CreatedAt: s.stamp(), ExpiresAt: s.stamp().Add(linkLifetimes[purpose]),
+	}
+	return Invitation{link, s.cfg.PublicURL + "/" + string(purpose) + "/" + secret}, tx.AddLink(ctx, &link)
+}
+
+func (s *Service) liveLink(ctx context.Context, r *store.Reader, purpose store.LinkPurpose, secret string) (store.Link, error) {
+	link, err := r.LinkBySecret(ctx, purpose, digest(secret), s.stamp())
+	if errors.Is(err, store.ErrNotFound) {
+		return link, errDeadLink
+	}
+	return link, err
+}
+
+// OpenLink returns what a link's secret leads to, without using it up: mail scanners open links too.
+// The name is that of the account into which an invitation leads, if any.
+func (s *Service) OpenLink(ctx context.Context, purpose store.LinkPurpose, secret string) (link store.Link, accountName string, err error) {
+	if link, err = s.liveLink(ctx, s.read(), purpose, secret); err != nil || link.AccountID == 0 {
+		return link, "", err
+	}
+	account, err := s.read().Account(ctx, link.AccountID)
+	return link, account.Name, err
+}

@@ -1,0 +1,159 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trafny/trafny/internal/locale"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	maxLogins = 50
+	// invitationsPerAccount bounds the e-mail that an account can have sent to strangers in a throttleWindow.
+	invitationsPerAccount = 10
+)
+
+// Logins lists the logins of an account: the actor's own, if id is zero.
+func (s *Service) Logins(ctx context.Context, actor Actor, id market.ID) ([]store.Login, error) {
+	account, err := settingsOf(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return nil, err
+	}
+	return s.read().Logins(ctx, account.ID)
+}
+
+// AddLogin gives an account a login with a known password, for the command line and the demo.
+// An id of zero means the operator's account.
+func (s *Service) AddLogin(ctx context.Context, actor Actor, id market.ID, email, password, language string) (store.Login, error) {
+	if err := actor.may(Operator, toChange); err != nil {
+		return store.Login{}, err
+	}
+	login := store.Login{ID: market.NewID(), Email: foldEmail(email), Language: cmp.Or(language, locale.Languages[0]), CreatedAt: s.stamp()}
+	hash, err := s.hashPassword(ctx, password)
+	if err := cmp.Or(checkEmail("email", login.Email), checkLanguage(login.Language), err); err != nil {
+		return store.Login{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (store.Login, error) {
+		operator, err := s.OperatorAccount(ctx, tx)
+		if err != nil {
+			return login, err
+		}
+		account, err := controlledAccount(ctx, &tx.Reader, actor, cmp.Or(id, operator.ID))
+		if err := cmp.Or(err, checkEmailFree(ctx, tx, login.Email)); err != nil {
+			return login, err
+		}
+		login.AccountID, login.PasswordHash = account.ID, hash
+		return login, cmp.Or(tx.PutLogin(ctx, &login), s.audit(ctx, tx, actor, "login.add", login.ID, login.Email))
+	})
+}
+
+// RemoveLogin removes a login and ends its sessions. An account keeps its last one.
+func (s *Service) RemoveLogin(ctx context.Context, actor Actor, id market.ID) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		login, err := tx.Login(ctx, id)
+		if err != nil {
+			return cmp.Or(actor.mayAdminister(toChange), err)
+		}
+		if _, err := controlledAccount(ctx, &tx.Reader, actor, login.AccountID); err != nil {
+			return err
+		}
+		if logins, err := tx.Logins(ctx, login.AccountID); err != nil || len(logins) == 1 {
+			return cmp.Or(err, market.Errorf(market.Conflict, "an account's only login cannot be removed"))
+		}
+		return cmp.Or(tx.DeleteLogin(ctx, id), tx.DeleteLinksTo(ctx, login.Email), s.audit(ctx, tx, actor, "login.remove", id, login.Email))
+	})
+}
+
+// SetLanguage sets the language of the actor's panel and e-mail.
+func (s *Service) SetLanguage(ctx context.Context, actor Actor, language string) error {
+	if err := cmp.Or(actor.isPerson(), checkLanguage(language)); err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		login, err := tx.Login(ctx, actor.LoginID)
+		if err != nil {
+			return err
+		}
+		login.Language = language
+		return tx.PutLogin(ctx, &login)
+	})
+}
+
+// InviteLogin invites a person into an account: the actor's own, if id is zero.
+// The link is e-mailed in the given language, if the network sends e-mail.
+func (s *Service) InviteLogin(ctx context.Context, actor Actor, id market.ID, email, language string) (Invitation, error) {
+	account, err := controlledAccount(ctx, s.read(), actor, id)
+	if err != nil {
+		return Invitation{}, err
+	}
+	if !actor.Has(Operator) {
+		if err := s.throttle(ctx, "invite "+account.ID.String(), invitationsPerAccount); err != nil {
+			return Invitation{}, err
+		}
+	}
+	return change(ctx, s, func(tx *store.Tx) (Invitation, error) {
+		logins, err := tx.Logins(ctx, account.ID)
+		invited, invitedErr := tx.Invitations(ctx, account.ID, s.stamp())
+		if err := cmp.Or(err, invitedErr); err != nil || len(logins)+len(invited) >= maxLogins {
+			return Invitation{}, cmp.Or(err, market.Errorf(market.Conflict, "an account can have at most %d logins and open invitations", maxLogins))
+		}
+		return s.invite(ctx, tx, actor, account.ID, email, language)
+	})
+}
+
+// InviteAccount invites a person to open an account of their own.
+func (s *Service) InviteAccount(ctx context.Context, actor Actor, email, language string) (Invitation, error) {
+	if err := actor.may(Operator, toChange); err != nil {
+		return Invitation{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (Invitation, error) {
+		if network, err := readNetwork(ctx, &tx.Reader); err != nil || network.SignUp == SignUpClosed {
+			return Invitation{}, cmp.Or(err, market.Errorf(market.Conflict, "sign-up is closed: allow invitations in the network's settings first"))
+		}
+		return s.invite(ctx, tx, actor, 0, email, language)
+	})
+}
+
+func (s *Service) invite(ctx context.Context, tx *store.Tx, actor Actor, account market.ID, email, language string) (Invitation, error) {
+	email = foldEmail(email)
+	if err := cmp.Or(checkEmail("email", email), checkEmailFree(ctx, tx, email)); err != nil {
+		return Invitation{}, err
+	}
+	link, err := s.addLink(ctx, tx, store.InvitationLink, account, email)
+	return link, cmp.Or(err,
+		s.queueLetter(ctx, tx, email, language, "invitation "+link.ID.String(), "mail.invitation", "Link", link.URL),
+		s.audit(ctx, tx, actor, "invitation.add", link.ID, email))
+}
+
+// LoginInvitations lists the open invitations into an account: the actor's own, if id is zero.
+func (s *Service) LoginInvitations(ctx context.Context, actor Actor, id market.ID) ([]store.Link, error) {
+	account, err := settingsOf(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return nil, err
+	}
+	return s.read().Invitations(ctx, account.ID, s.stamp())
+}
+
+// AccountInvitations lists the open invitations to open an account.
+func (s *Service) AccountInvitations(ctx context.Context, actor Actor) ([]store.Link, error) {
+	if err := actor.may(Operator, toRead); err != nil {
+		return nil, err
+	}
+	return s.read().Invitations(ctx, 0, s.stamp())
+}
+
+// WithdrawInvitation makes an invitation's link stop working.
+func (s *Service) WithdrawInvitation(ctx context.Context, actor Actor, id market.ID) error {
+	if err := actor.mayAdminister(toChange); err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		link, err := tx.Link(ctx, id)
+		if err != nil || link.Purpose != store.InvitationLink || link.AccountID != actor.AccountID && !actor.Has(Operator) {
+			return cmp.Or(err, store.ErrNotFound)
+		}
+		return cmp.Or(tx.DeleteLink(ctx, id), s.audit(ctx, tx, actor, "invitation.withdraw", id, link.Email))
+	})
+}

@@ -1,0 +1,97 @@
+// Package managetest gives tests a network that has been set up, and people who are signed in to it.
+package managetest
+
+import (
+	"path"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// Password is every test user's.
+const Password = "correct horse battery"
+
+// Network is a Service with an operator, open sign-up, and a clock that moves only when told to.
+type Network struct {
+	*manage.Service
+	Store    *store.Store
+	Operator User
+	elapsed  atomic.Int64
+}
+
+// User is a signed-in person, with a key that has all of their scopes.
+type User struct {
+	manage.Identity
+	Session, Key string
+}
+
+var matcher = sync.OnceValue(func() *topic.Matcher {
+	set, err := topic.Load("")
+	if err != nil {
+		panic(err)
+	}
+	return topic.NewMatcher(set)
+})
+
+// New sets up a network in an empty database. Each of adjust may change its Config first.
+func New(t testing.TB, db *store.Store, adjust ...func(*manage.Config)) *Network {
+	t.Helper()
+	n := &Network{Store: db}
+	start := time.Date(2027, time.March, 15, 12, 0, 0, 0, time.UTC)
+	cfg := manage.Config{
+		Store: db, Matcher: matcher(), PublicURL: "http://ads.example.com", Currency: "PLN", Zone: time.UTC,
+		Now: func() time.Time { return start.Add(time.Duration(n.elapsed.Load())) },
+	}
+	for _, fn := range adjust {
+		fn(&cfg)
+	}
+	n.Service = manage.New(cfg)
+	link := Must(n.SetUpLink(t.Context(), manage.System))(t)
+	who := manage.Newcomer{Name: "Example Ads", Email: "operator@example.com", Password: Password}
+	n.Operator = n.user(t, Must(n.SetUp(t.Context(), manage.Client{}, path.Base(link), who, manage.SignUpOpen))(t))
+	return n
+}
+
+// Advance moves the clock on.
+func (n *Network) Advance(d time.Duration) { n.elapsed.Add(int64(d)) }
+
+// User signs up a publisher and advertiser, whose address is the name in lower case at example.com.
+func (n *Network) User(t testing.TB, name string) User {
+	t.Helper()
+	email := strings.ToLower(strings.ReplaceAll(name, " ", ".")) + "@example.com"
+	who := manage.Newcomer{Name: name, Email: email, Password: Password, Publisher: true, Advertiser: true}
+	return n.user(t, Must(n.SignUp(t.Context(), manage.Client{}, who))(t))
+}
+
+func (n *Network) user(t testing.TB, session string) User {
+	t.Helper()
+	identity := Must(n.Identify(t.Context(), session))(t)
+	key := Must(n.AddKey(t.Context(), identity.Actor, manage.KeyRequest{Name: "tests", Scopes: identity.Actor.Scopes}))(t)
+	return User{identity, session, key.Secret}
+}
+
+// Must takes a call's two results, and returns a function that gives the first or ends the test.
+func Must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// WantCode fails the test unless err has the code. The empty code means no error.
+func WantCode(t testing.TB, err error, want market.Code) {
+	t.Helper()
+	if got := market.CodeOf(err); got != want {
+		t.Fatalf("got %q (%v), want %q", got, err, want)
+	}
+}

@@ -1,0 +1,84 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// SignUpPolicy says who may open an account.
+type SignUpPolicy string
+
+// The policies. Under each of them, an account may invite more people into itself.
+const (
+	SignUpOpen         SignUpPolicy = "open"
+	SignUpByInvitation SignUpPolicy = "invitation"
+	SignUpClosed       SignUpPolicy = "closed"
+)
+
+// Network holds the settings that the operator changes while the network runs.
+type Network struct {
+	Name   string       `json:"name" required:"true"`
+	SignUp SignUpPolicy `json:"sign_up" required:"true" enum:"open,invitation,closed"`
+	// ContactEmail and ContactAddress are published in sellers.json.
+	ContactEmail   string `json:"contact_email"`
+	ContactAddress string `json:"contact_address"`
+	// TransferDetails tell advertisers where to send money. They may take several lines.
+	TransferDetails string `json:"transfer_details"`
+	// SharePercent is the share that a new publisher starts with.
+	SharePercent int           `json:"share_percent" required:"true"`
+	MinPayout    market.Micros `json:"min_payout_micros" required:"true"`
+}
+
+const networkSetting = "network"
+
+func readNetwork(ctx context.Context, r *store.Reader) (Network, error) {
+	network := Network{Name: "Trafny", SignUp: SignUpClosed, SharePercent: market.DefaultSharePercent, MinPayout: 50 * market.Unit}
+	err := r.Setting(ctx, networkSetting, &network)
+	return network, err
+}
+
+func (n *Network) validate() error {
+	switch {
+	case !slices.Contains([]SignUpPolicy{SignUpOpen, SignUpByInvitation, SignUpClosed}, n.SignUp):
+		return market.Invalidf("sign_up", "sign-up must be open, invitation or closed")
+	case n.SharePercent < 0 || n.SharePercent > 100:
+		return market.Invalidf("share_percent", "a share must be between 0 and 100 percent")
+	case n.MinPayout < 0 || n.MinPayout > market.MaxAmount:
+		return market.Invalidf("min_payout_micros", "an amount must be between 0 and 1000000000")
+	}
+	if n.ContactEmail != "" {
+		if err := checkEmail("contact_email", n.ContactEmail); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		market.CheckRequiredLine("name", n.Name, 100),
+		market.CheckLine("contact_address", n.ContactAddress, 300),
+		market.CheckLine("transfer_details", strings.NewReplacer("\n", " ", "\t", " ").Replace(n.TransferDetails), 1000),
+	)
+}
+
+// Network returns the network's settings. Strangers get all but the transfer details.
+func (s *Service) Network(ctx context.Context, actor Actor) (Network, error) {
+	network, err := readNetwork(ctx, s.read())
+	if actor.may(Advertiser, toRead) != nil {
+		network.TransferDetails = ""
+	}
+	return network, err
+}
+
+// SetNetwork replaces the network's settings.
+func (s *Service) SetNetwork(ctx context.Context, actor Actor, network Network) (Network, error) {
+	network.TransferDetails = strings.ReplaceAll(network.TransferDetails, "\r\n", "\n")
+	if err := cmp.Or(actor.may(Operator, toChange), network.validate()); err != nil {
+		return Network{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (Network, error) {
+		return network, cmp.Or(tx.PutSetting(ctx, networkSetting, network), s.audit(ctx, tx, actor, "network.update", 0, network.Name))
+	})
+}

@@ -1,0 +1,161 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	// idleSessionLifetime is how long a session lasts after its last use.
+	idleSessionLifetime = 30 * 24 * time.Hour
+	// touchEvery is how seldom the use of a session or a key is written down.
+	touchEvery = 10 * time.Minute
+)
+
+var errWrongPassword = market.Errorf(market.Unauthenticated, "the e-mail address or the password is wrong")
+
+// Identity is a signed-in person.
+type Identity struct {
+	Actor   Actor
+	Account market.Account
+	Login   store.Login
+}
+
+func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
+
+// SignIn checks a password, and returns the secret of a new session.
+func (s *Service) SignIn(ctx context.Context, client Client, email, password string) (session string, err error) {
+	email = foldEmail(email)
+	if err := s.clients.add(client, 1, s.cfg.Now()); err != nil {
+		return "", err
+	}
+	login, err := s.checkPassword(ctx, email, password, errWrongPassword)
+	if err != nil {
+		return "", err
+	}
+	_ = s.clients.add(client, -1, s.cfg.Now()) // only failures count
+	return change(ctx, s, func(tx *store.Tx) (string, error) {
+		// A reset may have ended every session while the old password was being checked.
+		if latest, err := tx.Login(ctx, login.ID); err != nil || latest.PasswordHash != login.PasswordHash {
+			return "", cmp.Or(err, errWrongPassword)
+		}
+		return s.openSession(ctx, tx, client, &login)
+	})
+}
+
+// checkPassword returns the login that a password opens, or the given refusal.
+func (s *Service) checkPassword(ctx context.Context, email, password string, refusal error) (store.Login, error) {
+	if err := s.throttle(ctx, passwordTries(email), triesPerLogin); err != nil {
+		return store.Login{}, err
+	}
+	login, err := s.read().LoginByEmail(ctx, email)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return store.Login{}, err
+	}
+	matches, err := s.passwordMatches(ctx, password, cmp.Or(login.PasswordHash, nobodysHash))
+	if err != nil || !matches {
+		return store.Login{}, cmp.Or(err, refusal)
+	}
+	return login, nil
+}
+
+func (s *Service) openSession(ctx context.Context, tx *store.Tx, client Client, login *store.Login) (secret string, err error) {
+	if err := tx.ClearAttempts(ctx, digest(passwordTries(login.Email))); err != nil {
+		return "", err
+	}
+	secret = newSecret()
+	return secret, tx.AddSession(ctx, &store.Session{
+		ID: market.NewID(), LoginID: login.ID, SecretHash: digest(secret), Browser: client.Browser, CreatedAt: s.stamp(), UsedAt: s.stamp(),
+	})
+}
+
+// Identify returns the person whose session has a secret, or ErrStranger.
+func (s *Service) Identify(ctx context.Context, secret string) (Identity, error) {
+	session, err := s.read().SessionBySecret(ctx, digest(secret))
+	if err != nil {
+		return Identity{}, strangerIfMissing(err)
+	}
+	idle := s.cfg.Now().Sub(session.UsedAt)
+	if idle >= idleSessionLifetime {
+		return Identity{}, ErrStranger
+	}
+	login, err := s.read().Login(ctx, session.LoginID)
+	if err != nil {
+		return Identity{}, strangerIfMissing(err)
+	}
+	account, err := s.read().Account(ctx, login.AccountID)
+	if err == nil && idle >= touchEvery {
+		err = s.cfg.Store.Write(ctx, func(tx *store.Tx) error { return tx.TouchSession(ctx, session.ID, s.stamp()) })
+	}
+	if err != nil {
+		return Identity{}, err
+	}
+	actor := Actor{AccountID: account.ID, LoginID: login.ID, SessionID: session.ID, Name: login.Email, Scopes: ScopesOf(&account)}
+	return Identity{actor, account, login}, nil
+}
+
+func strangerIfMissing(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return ErrStranger
+	}
+	return err
+}
+
+// Sessions lists the browsers in which the actor is signed in, newest first.
+func (s *Service) Sessions(ctx context.Context, actor Actor) ([]store.Session, error) {
+	if err := actor.isPerson(); err != nil {
+		return nil, err
+	}
+	sessions, err := s.read().Sessions(ctx, actor.LoginID)
+	return slices.DeleteFunc(sessions, func(session store.Session) bool { return s.cfg.Now().Sub(session.UsedAt) >= idleSessionLifetime }), err
+}
+
+// EndSession signs the actor out of one of their sessions.
+func (s *Service) EndSession(ctx context.Context, actor Actor, id market.ID) error {
+	if err := actor.isPerson(); err != nil {
+		return err
+	}
+	return s.cfg.Store.Write(ctx, func(tx *store.Tx) error { return tx.DeleteSession(ctx, actor.LoginID, id) })
+}
+
+// ChangePassword sets the actor's password, and ends their other sessions.
+func (s *Service) ChangePassword(ctx context.Context, actor Actor, current, next string) error {
+	if err := actor.isPerson(); err != nil {
+		return err
+	}
+	wrong := market.Invalidf("current_password", "this is not your current password")
+	checked, err := s.checkPassword(ctx, actor.Name, current, wrong)
+	if err != nil {
+		return err
+	}
+	hash, err := s.hashPassword(ctx, next)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		login, err := tx.Login(ctx, actor.LoginID)
+		if err != nil || login.PasswordHash != checked.PasswordHash {
+			return cmp.Or(err, wrong)
+		}
+		return s.replacePassword(ctx, tx, actor, &login, hash)
+	})
+}
+
+// replacePassword also ends everything that the old password, or a link to reset it, could still open.
+func (s *Service) replacePassword(ctx context.Context, tx *store.Tx, actor Actor, login *store.Login, hash string) error {
+	login.PasswordHash = hash
+	return cmp.Or(
+		tx.PutLogin(ctx, login),
+		tx.DeleteSessions(ctx, login.ID, actor.SessionID),
+		tx.DeleteLinksTo(ctx, login.Email),
+		tx.ClearAttempts(ctx, digest(passwordTries(login.Email))),
+		s.audit(ctx, tx, actor, "login.password", login.ID, login.Email),
+	)
+}

@@ -1,0 +1,20 @@
+package panel
+
+import "github.com/trafny/trafny/internal/store"
+
+func (p *Panel) showResetRequest(v *visit) error {
+	return v.render("access/forgot", data{"SendsMail": p.manage.SendsMail()})
+}
+
+func (p *Panel) requestReset(v *visit) error {
+	if err := p.manage.RequestReset(v.ctx, v.client(), v.text("email")); err != nil {
+		return err
+	}
+	return v.done("/login?lang="+v.Language, v.T("forgot.sent"))
+}
+
+func (p *Panel) showReset(v *visit) error { return p.showLink(v, store.ResetLink) }
+
+func (p *Panel) reset(v *visit) error {
+	return v.enter(p.manage.ResetPassword(v.ctx, v.client(), v.r.PathValue("secret"), v.r.PostFormValue("password")))
+}

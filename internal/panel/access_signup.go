@@ -1,0 +1,62 @@
+package panel
+
+import (
+	"slices"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/store"
+)
+
+func (v *visit) newcomer() manage.Newcomer {
+	return manage.Newcomer{
+		Email: v.text("email"), Password: v.r.PostFormValue("password"), Language: v.Language, Name: v.text("name"),
+		Publisher: v.choseRole(manage.Publisher), Advertiser: v.choseRole(manage.Advertiser),
+	}
+}
+
+func (v *visit) choseRole(role manage.Scope) bool {
+	return slices.Contains(v.values("roles"), string(role))
+}
+
+// RoleOptions are the roles that an account chooses from.
+func (v *visit) RoleOptions() []option {
+	return namedOptions(v, "role.", manage.Publisher, manage.Advertiser)
+}
+
+// SignUpOptions are the operator's choices of who may open an account.
+func (v *visit) SignUpOptions() []option {
+	return namedOptions(v, "sign_up.", manage.SignUpOpen, manage.SignUpByInvitation, manage.SignUpClosed)
+}
+
+func (p *Panel) showSignUp(v *visit) error {
+	network, err := p.manage.Network(v.ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	return v.render("access/signup", data{"Open": network.SignUp == manage.SignUpOpen, "Contact": network.ContactEmail})
+}
+
+func (p *Panel) signUp(v *visit) error {
+	return v.enter(p.manage.SignUp(v.ctx, v.client(), v.newcomer()))
+}
+
+func (p *Panel) showSetUp(v *visit) error { return p.showLink(v, store.SetUpLink) }
+
+func (p *Panel) setUp(v *visit) error {
+	return v.enter(p.manage.SetUp(v.ctx, v.client(), v.r.PathValue("secret"), v.newcomer(), manage.SignUpPolicy(v.text("sign_up"))))
+}
+
+func (p *Panel) showJoin(v *visit) error { return p.showLink(v, store.InvitationLink) }
+
+func (p *Panel) join(v *visit) error {
+	return v.enter(p.manage.Join(v.ctx, v.client(), v.r.PathValue("secret"), v.newcomer()))
+}
+
+// showLink shows the page of a one-time link, whose template is named after its purpose.
+func (p *Panel) showLink(v *visit, purpose store.LinkPurpose) error {
+	link, account, err := p.manage.OpenLink(v.ctx, purpose, v.r.PathValue("secret"))
+	if err != nil {
+		return err
+	}
+	return v.render("access/"+string(purpose), data{"Email": link.Email, "Account": account, "Path": v.r.URL.Path})
+}

@@ -1,0 +1,32 @@
+package panel
+
+import "github.com/trafny/trafny/internal/manage"
+
+func (p *Panel) showKeys(v *visit) error { return p.renderKeys(v, "") }
+
+func (p *Panel) renderKeys(v *visit, newSecret string) error {
+	keys, err := p.manage.Keys(v.ctx, v.Actor)
+	if err != nil {
+		return err
+	}
+	return v.render("account/keys", data{"Keys": keys, "NewSecret": newSecret, "Scopes": namedOptions(v, "scope.", v.Actor.Scopes...)})
+}
+
+func (p *Panel) addKey(v *visit) error {
+	want := manage.KeyRequest{Name: v.text("name"), ReadOnly: v.checked("read_only")}
+	for _, scope := range v.values("scopes") {
+		want.Scopes = append(want.Scopes, manage.Scope(scope))
+	}
+	key, err := p.manage.AddKey(v.ctx, v.Actor, want)
+	if err != nil {
+		return err
+	}
+	return p.renderKeys(v, key.Secret)
+}
+
+func (p *Panel) revokeKey(v *visit) error {
+	if err := p.manage.RevokeKey(v.ctx, v.Actor, v.pathID("id")); err != nil {
+		return err
+	}
+	return v.done("/account/keys", v.T("keys.revoked"))
+}

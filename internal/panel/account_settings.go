@@ -1,0 +1,19 @@
+package panel
+
+import "github.com/trafny/trafny/internal/manage"
+
+func (p *Panel) showAccount(v *visit) error {
+	return v.render("account/settings", data{"Roles": v.Actor.Scopes})
+}
+
+func (p *Panel) saveAccount(v *visit) error {
+	want := manage.AccountChange{Name: new(v.text("name")), Publisher: new(v.choseRole(manage.Publisher)), Advertiser: new(v.choseRole(manage.Advertiser))}
+	// Only a publisher's form has these fields.
+	if v.Account.Publisher {
+		want.PayoutDetails, want.Confidential = new(v.text("payout_details")), new(v.checked("confidential"))
+	}
+	if _, err := p.manage.UpdateAccount(v.ctx, v.Actor, 0, want); err != nil {
+		return err
+	}
+	return v.done("/account", v.T("common.saved"))
+}

@@ -1,0 +1,45 @@
+// Small conveniences. Every page works without them.
+
+/** Copies a box's text, or selects it where the browser offers no clipboard, as over plain http.
+ * @param {HTMLElement} button */
+async function copyBeside(button) {
+  const text = button.parentElement?.querySelector("pre");
+  if (!text) return;
+  try {
+    await navigator.clipboard.writeText(text.textContent ?? "");
+  } catch {
+    getSelection()?.selectAllChildren(text);
+    return;
+  }
+  const label = (button.dataset.label ??= button.textContent ?? "");
+  button.textContent = button.dataset.copied ?? "";
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+/** @param {Node | null} except a node whose own dropdown stays open */
+function closeDropdowns(except) {
+  for (const open of document.querySelectorAll(".dropdown[open]")) {
+    if (!open.contains(except)) open.removeAttribute("open");
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  closeDropdowns(target);
+  if (target instanceof HTMLElement && target.dataset.copied) copyBeside(target);
+  if (target instanceof HTMLInputElement && target.dataset.checkAll) {
+    for (const box of target.form?.querySelectorAll("input") ?? []) {
+      if (box.name === target.dataset.checkAll) box.checked = target.checked;
+    }
+  }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") closeDropdowns(null);
+});
+
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,155 @@
+package panel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/trafny/trafny/internal/locale"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/sheet"
+)
+
+// visit is one request. It is also the dot of every page's template, which reaches its exported names.
+type visit struct {
+	// Identity is zero for a stranger.
+	manage.Identity
+	*locale.Locale
+	// Data is what the handler gave to render.
+	Data any
+	// Next is the address of a list's next page, if it has one.
+	Next string
+
+	panel *Panel
+	ctx   context.Context
+	w     http.ResponseWriter
+	r     *http.Request
+	// here is the address of the page on show, which after a refused form is not the request's.
+	here   *url.URL
+	status int
+	// bad is the first input that could not be read.
+	bad error
+	// refusal is why the submitted form was refused, and refusalShown whether a field has shown it.
+	refusal      error
+	refusalShown bool
+	forms        int
+}
+
+// data is the usual Data of a page.
+type data = map[string]any
+
+var errNoPage = market.Errorf(market.NotFound, "there is no such page")
+
+var statusOf = map[market.Code]int{
+	market.Invalid:         http.StatusUnprocessableEntity,
+	market.NotFound:        http.StatusNotFound,
+	market.Conflict:        http.StatusConflict,
+	market.Unauthenticated: http.StatusUnauthorized,
+	market.Forbidden:       http.StatusForbidden,
+	market.TooMany:         http.StatusTooManyRequests,
+	market.Unavailable:     http.StatusServiceUnavailable,
+	market.Internal:        http.StatusInternalServerError,
+}
+
+func (p *Panel) serve(route route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := &visit{panel: p, ctx: r.Context(), w: w, r: r, here: r.URL, status: http.StatusOK}
+		if err := v.run(route); err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+func (v *visit) run(route route) error {
+	if err := v.identify(); err != nil {
+		return err
+	}
+	if route.scope != anyone {
+		if err := v.Actor.Allow(route.scope, false); err != nil {
+			return err
+		}
+	}
+	if route.form == nil {
+		return route.handle(v)
+	}
+	err := v.readForm(route.maxBody)
+	if form := v.r.MultipartForm; form != nil {
+		defer form.RemoveAll() //nolint:errcheck // the files are in the temporary folder
+	}
+	if err == nil {
+		err = route.handle(v)
+	}
+	code := market.CodeOf(err)
+	if err == nil || code == market.Internal || code == market.NotFound || code == market.Forbidden {
+		return err
+	}
+	v.refusal, v.status, v.bad = err, statusOf[code], nil
+	if from, err := url.Parse(v.r.Referer()); err == nil && isLocal(from.Path) {
+		v.here = from
+	}
+	return route.form(v)
+}
+
+// identify finds who is signed in, if anyone, and their language.
+func (v *visit) identify() (err error) {
+	if secret := v.cookie(sessionCookie); secret != "" {
+		if v.Identity, err = v.panel.manage.Identify(v.ctx, secret); errors.Is(err, manage.ErrStranger) {
+			err = nil
+		}
+	}
+	chosen := v.r.URL.Query().Get("lang")
+	if !slices.Contains(locale.Languages, chosen) {
+		chosen = locale.Match(v.r.Header.Get("Accept-Language"))
+	}
+	v.Locale = v.panel.locales[cmp.Or(v.Login.Language, chosen)]
+	return err
+}
+
+func (v *visit) fail(err error) {
+	code := market.CodeOf(err)
+	v.status, v.refusal = statusOf[code], nil
+	switch code {
+	case market.Unauthenticated:
+		err = v.panel.showSignIn(v)
+	case market.Internal:
+		if v.ctx.Err() == nil {
+			v.panel.cfg.Log.Error("a page failed", "route", v.r.Pattern, "error", err)
+		}
+		err = v.render("error", data{"Status": v.status, "Message": v.T("error.internal")})
+	default:
+		err = v.render("error", data{"Status": v.status, "Message": sentence(v.Error(err))})
+	}
+	if err != nil {
+		http.Error(v.w, v.T("error.internal"), http.StatusInternalServerError)
+	}
+}
+
+// redirect sends the browser to a page of the panel.
+func (v *visit) redirect(path string) error {
+	http.Redirect(v.w, v.r, path, http.StatusSeeOther)
+	return nil
+}
+
+// done ends an action: it goes to a page, which shows the message once.
+func (v *visit) done(path, message string) error {
+	v.setCookie(flashCookie, url.QueryEscape(message), 60)
+	return v.redirect(path)
+}
+
+// download answers with a CSV file.
+func (v *visit) download(table *sheet.Sheet) error {
+	v.w.Header().Set("Content-Type", sheet.ContentType)
+	v.w.Header().Set("Content-Disposition", table.Disposition())
+	_, _ = v.w.Write(table.Bytes()) // it fails only if the browser has gone
+	return nil
+}
+
+// isLocal reports whether a browser would take a path to be on this site. Browsers read \ as /, and drop tabs.
+func isLocal(path string) bool {
+	return strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.ContainsAny(path, "\\\t\r\n")
+}

@@ -1,0 +1,3 @@
+package routetest
+
+func advertiserRows(*world) []row { return nil }

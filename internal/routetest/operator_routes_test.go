@@ -1,0 +1,3 @@
+package routetest
+
+func operatorRows(*world) []row { return nil }

@@ -1,0 +1,3 @@
+package routetest
+
+func publisherRows(*world) []row { return nil }
