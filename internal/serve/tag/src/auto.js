@@ -1,0 +1,2 @@
+// The tag with automatic placement.
+import "./tag.js";

@@ -1,0 +1,38 @@
+/** One ad of GET /v1/ads. */
+export interface Ad {
+  headline: string;
+  body?: string;
+  advertiser: string;
+  domain?: string;
+  language?: string;
+  kind: "contextual" | "sponsorship" | "affiliate" | "run-of-network" | "house";
+  topic?: string;
+  price?: string;
+  image_url?: string;
+  banner?: boolean;
+  test?: boolean;
+  view_url: string;
+  click_url: string;
+}
+
+/** The reply to GET /v1/ads. An error has none of these fields. */
+export interface Reply {
+  language?: string;
+  retry_ms?: number;
+  ads?: Ad[];
+}
+
+/** An element with data-trafny that the tag has taken. */
+export interface Slot extends HTMLElement {
+  readonly shadowRoot: ShadowRoot;
+  /** The address of the page for which it was last asked. */
+  _trafny?: string;
+}
+
+declare global {
+  interface Document {
+    readonly prerendering?: boolean;
+    /** Set by the first copy of the tag. */
+    _trafny?: boolean;
+  }
+}
