@@ -35,6 +35,8 @@ func (l *Ledger) Run(ctx context.Context) {
 		{"bill the spool", time.Second, time.Second, l.billSpool, nil},
 		{"settle balances", tick, 2*time.Second - tick, l.settle, nil},
 		{"roll up reports", 2 * time.Second, time.Minute, l.rollUp, crowded},
+		{"close the day", time.Minute, time.Minute, l.closeDays, nil},
+		{"drop old records", time.Minute, time.Minute, l.dropOldWhenCalm(), nil},
 	} {
 		running.Go(func() { l.repeat(ctx, c) })
 	}
@@ -68,5 +70,22 @@ func (l *Ledger) repeat(ctx context.Context, c chore) {
 				resting = time.Now().Before(due) && (err != nil || c.urgent == nil || !c.urgent())
 			}
 		}
+	}
+}
+
+// calmAfter is how long the database must have answered before claims are dropped.
+// After a long outage, that gives every node the time to bill its spool against them.
+const calmAfter = 15 * time.Minute
+
+func (l *Ledger) dropOldWhenCalm() func(context.Context) error {
+	troubled := time.Now()
+	return func(ctx context.Context) error {
+		if l.db.Ping(ctx) != nil || l.Stats().SpoolBytes > 0 {
+			troubled = time.Now()
+		}
+		if time.Since(troubled) < calmAfter {
+			return nil
+		}
+		return l.dropOld(ctx)
 	}
 }

@@ -40,7 +40,7 @@ type EntryFilter struct {
 	CampaignID, SiteID market.ID
 }
 
-// Entries yields entries in the order in which they were made.
+// Entries yields entries in no particular order.
 func (r *Reader) Entries(ctx context.Context, want EntryFilter) iter.Seq2[market.Entry, error] {
 	var f filter
 	f.add(want.AccountID != 0, "(from_owner = ? OR to_owner = ?)", want.AccountID, want.AccountID)
@@ -50,5 +50,5 @@ func (r *Reader) Entries(ctx context.Context, want EntryFilter) iter.Seq2[market
 	f.add(want.To != 0, "day <= ?", want.To)
 	f.add(want.CampaignID != 0, "campaign_id = ?", want.CampaignID)
 	f.add(want.SiteID != 0, "site_id = ?", want.SiteID)
-	return each(ctx, r, entryFields, `SELECT `+entryColumns+` FROM entries`+f.where()+` ORDER BY id`, f.args...)
+	return each(ctx, r, entryFields, `SELECT `+entryColumns+` FROM entries`+f.where(), f.args...)
 }

@@ -121,6 +121,12 @@ func (s Sheet) Total() (total Counts, err error) {
 	return total, nil
 }
 
+// Under returns a sheet with one cell: the sum of all the cells, under a key.
+func (s Sheet) Under(key Key) (Sheet, error) {
+	total, err := s.Total()
+	return make(Sheet, 0, 64).Append(key, &total), err
+}
+
 // Merge returns the sum of two sheets, and changes neither.
 func Merge(a, b Sheet) (Sheet, error) {
 	if len(a) == 0 {

@@ -1,0 +1,254 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// ReportScope says whose traffic a report covers. The zero scope is the whole network.
+// Set a publisher, a site or both; or else an advertiser, a campaign or both.
+//
+// Naming the account limits the report to what is its own: a publisher sees no
+// conversions, and an advertiser does not see what publishers earned.
+type ReportScope struct {
+	PublisherID, SiteID      market.ID
+	AdvertiserID, CampaignID market.ID
+}
+
+// ReportQuery asks for a report.
+type ReportQuery struct {
+	ReportScope
+	// From and To are the first and the last day.
+	From, To market.Day
+	// By is what the rows stand for. The default is days, of which each has a row, even with no traffic.
+	By tally.Dimension
+	// Order puts the highest figure first, or the lowest key; Reverse turns that round.
+	// The default is the key for days, and requests for all else.
+	Order   tally.Order
+	Reverse bool
+	// Offset skips rows. A Limit of zero means MaxReportRows.
+	Offset, Limit int
+}
+
+// The limits of a report.
+const (
+	MaxReportRows = 100_000
+	MaxReportDays = 3660
+)
+
+// Report is one page of a report's rows.
+type Report struct {
+	Rows []ReportRow `json:"rows"`
+	// Count is how many rows there are on all pages, and Total is their sum.
+	Count int           `json:"count"`
+	Total tally.Figures `json:"total"`
+}
+
+// ReportRow holds the figures of one day, site, page, slot, campaign, ad, topic, context or country.
+type ReportRow struct {
+	// Key is a date, an id, a slot's name, a topic's id, a context or a country code.
+	// It is empty for "other": what had none, such as a private page or an unfilled slot, and detail that is not kept.
+	Key string `json:"key"`
+	// Name is a site's host, a page's URL, a campaign's name or an ad's headline, and otherwise the key.
+	Name string `json:"name"`
+	// Day or ID is the key, where it is one of those.
+	Day market.Day `json:"-"`
+	ID  market.ID  `json:"-"`
+	tally.Figures
+}
+
+func (q *ReportQuery) validate() error {
+	switch {
+	case (q.PublisherID != 0 || q.SiteID != 0) && (q.AdvertiserID != 0 || q.CampaignID != 0):
+		return market.Invalidf("campaign", "a report covers sites or campaigns, not both; ask for a site's report by campaign")
+	case q.From <= 0 || q.To < q.From:
+		return market.Invalidf("to", "a report needs a first day, and a last day that is not before it")
+	case q.To-q.From >= MaxReportDays:
+		return market.Invalidf("to", "a report covers at most %d days", MaxReportDays)
+	case !slices.Contains(tally.Dimensions, q.By):
+		return market.Invalidf("by", "%.40q is not one of %v", string(q.By), tally.Dimensions)
+	case !q.Order.Valid():
+		return market.Invalidf("order", "%.40q is not one of %v", string(q.Order), tally.Orders)
+	case q.Offset < 0 || q.Limit < 0 || q.Limit > MaxReportRows:
+		return market.Invalidf("limit", "a report gives at most %d rows at once, from an offset that is not negative", MaxReportRows)
+	}
+	return nil
+}
+
+// Report returns totals as of the ledger's last roll-up. Its time grows with the days and the rows, not with the events.
+func (r *Reader) Report(ctx context.Context, q ReportQuery) (Report, error) {
+	q.By, q.Limit = cmp.Or(q.By, tally.ByDay), cmp.Or(q.Limit, MaxReportRows)
+	if q.By == tally.ByDay {
+		q.Order = cmp.Or(q.Order, tally.OrderKey)
+	}
+	q.Order = cmp.Or(q.Order, tally.OrderRequests)
+	if err := q.validate(); err != nil {
+		return Report{}, err
+	}
+	sheet, err := r.sumSheets(ctx, &q)
+	if err != nil {
+		return Report{}, err
+	}
+	report, err := q.cut(sheet)
+	if err != nil {
+		return Report{}, err
+	}
+	return report, r.nameRows(ctx, q.By, report.Rows)
+}
+
+// reportOwners returns the sites or the campaigns whose sheets make up a scope.
+func (r *Reader) reportOwners(ctx context.Context, s ReportScope) (tally.Scope, []market.ID, error) {
+	scope, table, account, id := tally.Site, "sites", s.PublisherID, s.SiteID
+	if s.AdvertiserID != 0 || s.CampaignID != 0 {
+		scope, table, account, id = tally.Campaign, "campaigns", s.AdvertiserID, s.CampaignID
+	}
+	if account == 0 && id == 0 {
+		return tally.Network, []market.ID{0}, nil
+	}
+	var f filter
+	f.add(account != 0, "account_id = ?", account)
+	f.add(id != 0, "id = ?", id)
+	ids, err := all(ctx, r, single[market.ID], `SELECT id FROM `+table+f.where(), f.args...)
+	if err == nil && id != 0 && len(ids) == 0 {
+		err = ErrNotFound
+	}
+	return scope, ids, err
+}
+
+// sumSheets returns all the rows of a report as one sheet. In it, a day is an id.
+func (r *Reader) sumSheets(ctx context.Context, q *ReportQuery) (tally.Sheet, error) {
+	scope, owners, err := r.reportOwners(ctx, q.ReportScope)
+	if err == nil && scope == tally.Network && q.By == tally.ByPage {
+		scope = tally.Site
+		owners, err = all(ctx, r, single[market.ID], `SELECT DISTINCT owner FROM sheets WHERE day >= ? AND day <= ? AND dimension = ? AND scope = ?`,
+			q.From, q.To, q.By, scope)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var sum tally.Sum
+	stored := q.By
+	if !slices.Contains(tally.Kept[scope], q.By) { // sites by site, or campaigns by campaign
+		stored = tally.ByDay
+	}
+	for _, owner := range owners {
+		for sheet, err := range r.sheetsOf(ctx, scope, owner, stored, q.From, q.To) {
+			if err == nil && stored == tally.ByDay {
+				key := tally.Key{ID: owner}
+				if q.By == tally.ByDay {
+					key.ID = market.ID(sheet.Day)
+				}
+				sheet.Cells, err = sheet.Cells.Under(key)
+			}
+			if err := cmp.Or(err, sum.Add(sheet.Cells)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if q.By == tally.ByDay {
+		var days tally.Sheet
+		for day := q.From; day <= q.To; day++ {
+			days = days.Append(tally.Key{ID: market.ID(day)}, &tally.Counts{})
+		}
+		if err := sum.Add(days); err != nil {
+			return nil, err
+		}
+	}
+	return sum.Sheet()
+}
+
+// hide clears what the account in the scope may not see.
+func (s *ReportScope) hide(counts *tally.Counts) {
+	if s.PublisherID != 0 {
+		counts[tally.Conversions], counts[tally.Value] = 0, 0
+	}
+	if s.AdvertiserID != 0 {
+		counts[tally.Earned] = 0
+	}
+}
+
+// cut sorts a sheet's cells, and unpacks only those on the page asked for.
+func (q *ReportQuery) cut(sheet tally.Sheet) (Report, error) {
+	type ranked struct {
+		rank  int64
+		place int
+	}
+	var order []ranked
+	var total tally.Counts
+	err := sheet.Each(func(_ tally.Key, counts *tally.Counts) {
+		q.hide(counts)
+		total.Add(counts)
+		order = append(order, ranked{q.Order.Rank(counts), len(order)})
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.rank, a.rank), a.place-b.place) })
+	if q.Reverse {
+		slices.Reverse(order)
+	}
+	page := order[min(q.Offset, len(order)):]
+	page = page[:min(q.Limit, len(page))]
+	report := Report{Rows: make([]ReportRow, len(page)), Count: len(order), Total: total.Figures()}
+	rows := make([]*ReportRow, len(order))
+	for i, cell := range page {
+		rows[cell.place] = &report.Rows[i]
+	}
+	return report, sheet.Each(func(key tally.Key, counts *tally.Counts) {
+		if rows[0] != nil {
+			q.hide(counts)
+			*rows[0] = q.row(key, counts)
+		}
+		rows = rows[1:]
+	})
+}
+
+func (q *ReportQuery) row(key tally.Key, counts *tally.Counts) ReportRow {
+	row := ReportRow{Key: key.Name, Figures: counts.Figures()}
+	switch {
+	case q.By == tally.ByDay:
+		row.Day = market.Day(key.ID)
+		row.Key = row.Day.String()
+	case key.ID != 0:
+		row.ID, row.Key = key.ID, key.ID.String()
+	}
+	row.Name = row.Key
+	return row
+}
+
+var nameQueries = map[tally.Dimension]string{
+	tally.BySite:     `SELECT id, host FROM sites WHERE id`,
+	tally.ByPage:     `SELECT id, url FROM pages WHERE id`,
+	tally.ByCampaign: `SELECT id, name FROM campaigns WHERE id`,
+	tally.ByAd:       `SELECT id, headline FROM ads WHERE id`,
+}
+
+// Names returns the hosts of sites, the URLs of pages, the names of campaigns or the headlines of ads, for those that exist.
+func (r *Reader) Names(ctx context.Context, of tally.Dimension, ids []market.ID) (map[market.ID]string, error) {
+	query, named := nameQueries[of]
+	if !named {
+		return nil, nil
+	}
+	keys, err := allIn(ctx, r, func(k *tally.Key) []any { return []any{&k.ID, &k.Name} }, query, ids)
+	names := make(map[market.ID]string, len(keys))
+	for _, key := range keys {
+		names[key.ID] = key.Name
+	}
+	return names, err
+}
+
+func (r *Reader) nameRows(ctx context.Context, by tally.Dimension, rows []ReportRow) error {
+	ids := make([]market.ID, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].ID
+	}
+	names, err := r.Names(ctx, by, ids)
+	for i := range rows {
+		rows[i].Name = cmp.Or(names[rows[i].ID], rows[i].Name)
+	}
+	return err
+}

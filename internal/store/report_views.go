@@ -1,0 +1,95 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// PageRequests returns a site's ad requests over some days, by page. Page zero has those of pages that are not stored.
+func (r *Reader) PageRequests(ctx context.Context, site market.ID, from, to market.Day) (map[market.ID]int64, error) {
+	requests := map[market.ID]int64{}
+	return requests, r.eachSiteCell(ctx, site, tally.ByPage, from, to, func(_ market.Day, key tally.Key, counts *tally.Counts) {
+		requests[key.ID] += counts[tally.Requests]
+	})
+}
+
+// PageRequestsByDay returns one page's ad requests on each day that had any.
+func (r *Reader) PageRequestsByDay(ctx context.Context, site, page market.ID, from, to market.Day) (map[market.Day]int64, error) {
+	requests := map[market.Day]int64{}
+	return requests, r.eachSiteCell(ctx, site, tally.ByPage, from, to, func(day market.Day, key tally.Key, counts *tally.Counts) {
+		if key.ID == page {
+			requests[day] = counts[tally.Requests]
+		}
+	})
+}
+
+// ContextRequests returns a site's ad requests over some days, by the rung of the ladder that answered them.
+func (r *Reader) ContextRequests(ctx context.Context, site market.ID, from, to market.Day) (map[market.Context]int64, error) {
+	requests := map[market.Context]int64{}
+	return requests, r.eachSiteCell(ctx, site, tally.ByContext, from, to, func(_ market.Day, key tally.Key, counts *tally.Counts) {
+		requests[market.Context(key.Name)] += counts[tally.Requests]
+	})
+}
+
+func (r *Reader) eachSiteCell(ctx context.Context, site market.ID, by tally.Dimension, from, to market.Day, visit func(market.Day, tally.Key, *tally.Counts)) error {
+	for sheet, err := range r.sheetsOf(ctx, tally.Site, site, by, from, to) {
+		if err == nil {
+			err = sheet.Cells.Each(func(key tally.Key, counts *tally.Counts) { visit(sheet.Day, key, counts) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// UnfilledTopics returns up to limit topics whose pages had empty slots, those with the most first.
+func (r *Reader) UnfilledTopics(ctx context.Context, from, to market.Day, limit int) ([]ReportRow, error) {
+	report, err := r.Report(ctx, ReportQuery{From: from, To: to, By: tally.ByTopic, Order: tally.OrderUnfilled})
+	rows := slices.DeleteFunc(report.Rows, func(row ReportRow) bool { return row.Key == "" || row.Filled >= row.Requests })
+	return rows[:min(limit, len(rows))], err
+}
+
+// SuspiciousSite is a site whose traffic deserves a look. Its figures prove nothing by themselves.
+type SuspiciousSite struct {
+	ReportRow
+	// ManyRejected says that over a fifth of its views and clicks did not count, for reasons that lie with its visitors.
+	ManyRejected bool `json:"many_rejected"`
+	// ManyClicks says that its click rate is above 5%, and over three times that of the other sites.
+	ManyClicks bool `json:"many_clicks"`
+
+	doubtfulShare float64
+}
+
+// Below these counts, a share says little.
+const (
+	fewRejections = 20
+	fewClicks     = 10
+)
+
+// SuspiciousSites returns the sites that stand out by their rejected share or their click rate, the worst first.
+func (r *Reader) SuspiciousSites(ctx context.Context, from, to market.Day) ([]SuspiciousSite, error) {
+	report, err := r.Report(ctx, ReportQuery{From: from, To: to, By: tally.BySite})
+	sites := []SuspiciousSite{}
+	for _, row := range report.Rows {
+		doubtful := row.Figures
+		doubtful.Rejected -= row.Reasons[market.RejectTest] + row.Reasons[market.RejectOverBudget] + row.Reasons[market.RejectSiteInactive]
+		others := tally.Figures{Views: report.Total.Views - row.Views, Clicks: report.Total.Clicks - row.Clicks}
+		site := SuspiciousSite{
+			ReportRow: row, doubtfulShare: doubtful.RejectedShare(),
+			ManyRejected: doubtful.Rejected >= fewRejections && doubtful.RejectedShare() > 0.2,
+			ManyClicks:   row.Clicks >= fewClicks && row.ClickRate() > max(0.05, 3*others.ClickRate()),
+		}
+		if site.ManyRejected || site.ManyClicks {
+			sites = append(sites, site)
+		}
+	}
+	slices.SortStableFunc(sites, func(a, b SuspiciousSite) int {
+		return cmp.Compare(max(b.doubtfulShare, b.ClickRate()), max(a.doubtfulShare, a.ClickRate()))
+	})
+	return sites, err
+}
