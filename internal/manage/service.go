@@ -14,6 +14,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/fetch"
+	"github.com/trafny/trafny/internal/gallery"
+	"github.com/trafny/trafny/internal/ledger"
 	"github.com/trafny/trafny/internal/mail"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
@@ -24,6 +29,12 @@ import (
 type Config struct {
 	Store   *store.Store
 	Matcher *topic.Matcher
+	Crawler *crawl.Crawler
+	Fetch   *fetch.Client
+	Ledger  *ledger.Ledger
+	Gallery *gallery.Gallery
+	// Decider is nil in a command that only works on the data.
+	Decider *decide.Decider
 	// Mail is nil when the operator has set no SMTP server. No e-mail is then queued.
 	Mail *mail.Sender
 	Now  func() time.Time

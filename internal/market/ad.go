@@ -2,6 +2,7 @@ package market
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -55,6 +56,12 @@ func (a *Ad) Picture() ID {
 		return PictureID([]byte(a.PictureURL))
 	}
 	return a.PictureID
+}
+
+// SameCreative reports whether two ads agree in all that the operator reviews.
+func (a *Ad) SameCreative(b *Ad) bool {
+	return a.Headline == b.Headline && a.Body == b.Body && a.URL == b.URL && a.Language == b.Language && a.Picture() == b.Picture() &&
+		a.Banner == b.Banner && a.PriceTag == b.PriceTag && slices.Equal(a.Keywords, b.Keywords) && slices.Equal(a.Topics, b.Topics)
 }
 
 // Validate checks the fields that an advertiser gives. Topic ids are checked where the topics are known.

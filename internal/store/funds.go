@@ -37,7 +37,9 @@ func (r *Reader) HoldingsOf(ctx context.Context, book market.Book, owners []mark
 func (tx *Tx) PutHoldings(ctx context.Context, holdings []Holding, revision int64) error {
 	return insertAll(ctx, tx, `INSERT INTO balances (book, owner, amount, carry, revision)`,
 		`ON CONFLICT (owner, book) DO UPDATE SET amount = excluded.amount, carry = excluded.carry, revision = excluded.revision`,
-		holdings, func(h *Holding) []any { return []any{string(h.Book), int64(h.Owner), int64(h.Amount), h.Carry, revision} })
+		holdings, func(h *Holding) []any {
+			return []any{string(h.Book), int64(h.Owner), int64(h.Amount), h.Carry, revision}
+		})
 }
 
 const selectSpends = `SELECT campaign_id, total, day, on_day FROM spends`

@@ -43,6 +43,14 @@ func (o *Options) Open(ctx context.Context, stderr io.Writer) (*topic.Matcher, e
 	return matcher, err
 }
 
+// OpenCached is Open for a command whose work a server refines later: it uses the model only if that needs no download.
+func (o *Options) OpenCached() (*topic.Matcher, error) {
+	if dir, err := modelhub.Dir(); o.Model == "" && (err != nil || !modelhub.Cached(dir)) {
+		return o.OpenByTerms()
+	}
+	return o.Open(context.Background(), io.Discard)
+}
+
 // OpenByTerms returns a matcher at once. A server calls AddModel after it, in the background.
 func (o *Options) OpenByTerms() (*topic.Matcher, error) {
 	set, err := topic.Load(o.Topics)

@@ -1,0 +1,176 @@
+// Package app wires the parts of a node together, starts them and shuts them down.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/netip"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/fetch"
+	"github.com/trafny/trafny/internal/gallery"
+	"github.com/trafny/trafny/internal/geo"
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/mail"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/panel"
+	"github.com/trafny/trafny/internal/serve"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/traffic"
+)
+
+// Role is a part of the work that a node takes on.
+type Role string
+
+// The roles.
+const (
+	// ServeRole answers readers: the tag, ads, views and clicks.
+	ServeRole Role = "serve"
+	// CrawlRole reads pages, and does the other background work that needs the model or the web.
+	CrawlRole Role = "crawl"
+	// PanelRole answers the panel and the API.
+	PanelRole Role = "panel"
+)
+
+// AllRoles is what a single node does.
+var AllRoles = []Role{ServeRole, CrawlRole, PanelRole}
+
+// Config describes a node. Only Matcher and one of DataDir and Database are needed.
+type Config struct {
+	// DataDir holds the SQLite database, unless Database names a PostgreSQL one, and the spool of events.
+	DataDir, Database string
+	// Roles is empty for a command that only works on the data.
+	Roles   []Role
+	Network Network
+	// LocalURL stands in for Network.PublicURL, where none is set, in links that no request gives a host for.
+	LocalURL string
+	Matcher  *topic.Matcher
+	// AddModel, if set, gives Matcher its model. It runs in the background once the node serves.
+	AddModel func(ctx context.Context) error
+
+	CrawlPrivate []netip.Prefix
+	CrawlGap     time.Duration
+	OutsideURL   string
+
+	Proxies traffic.Proxies
+	Limits  traffic.Limits
+	Geo     geo.Config
+	// PageMemory bounds the pages held in memory, in bytes.
+	PageMemory int64
+	Mail       *mail.Sender
+
+	// DemoLogins are offered on the sign-in page, and mark the panel's figures as sample data.
+	DemoLogins []panel.DemoLogin
+
+	Now func() time.Time
+	Log *slog.Logger
+}
+
+// App is an open node. Its parts are exported for the command line, the demo and tests.
+type App struct {
+	Store   *store.Store
+	Ledger  *ledger.Ledger
+	Crawler *crawl.Crawler
+	Manage  *manage.Service
+	// Catalog and Server are nil on a node that neither serves nor has the panel.
+	Catalog *catalog.Catalog
+	Server  *serve.Server
+
+	config  Config
+	locator *geo.Locator
+}
+
+// Open opens the database and makes the node's parts. Nothing runs until Serve. The App must be closed.
+func Open(ctx context.Context, config Config) (*App, error) {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	config.Limits = cmp.Or(config.Limits, traffic.DefaultLimits)
+	a := &App{config: config}
+	var err error
+	if a.Store, err = OpenStore(ctx, config.DataDir, config.Database); err != nil {
+		return nil, err
+	}
+	if err := a.assemble(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+// OpenStore opens the PostgreSQL database if one is named, and else the SQLite one in the data folder.
+func OpenStore(ctx context.Context, dataDir, database string) (*store.Store, error) {
+	if database != "" {
+		return store.OpenPostgres(ctx, database)
+	}
+	return store.OpenSQLite(ctx, dataDir)
+}
+
+func (a *App) has(role Role) bool { return slices.Contains(a.config.Roles, role) }
+
+func (a *App) assemble(ctx context.Context) error {
+	c := &a.config
+	zone, err := a.settleNetwork(ctx)
+	if err != nil {
+		return err
+	}
+	publicURL := a.PublicURL()
+	client := fetch.New(fetch.Config{UserAgent: fetch.UserAgent(Version, publicURL), Private: c.CrawlPrivate})
+	a.Crawler = crawl.New(crawl.Config{
+		Store: a.Store, Fetch: client, Matcher: c.Matcher, Now: c.Now, Log: c.Log, PublicURL: publicURL, Gap: c.CrawlGap, OutsideURL: c.OutsideURL,
+	})
+	books := ledger.Config{Store: a.Store, Now: c.Now, Log: c.Log, Zone: zone}
+	if a.has(ServeRole) {
+		books.SpoolDir = filepath.Join(c.DataDir, "spool")
+	}
+	if a.Ledger, err = ledger.New(books); err != nil {
+		return err
+	}
+	pictures := gallery.New(a.Store, client, c.Now)
+	decider, err := a.assembleServing(ctx, zone, pictures)
+	if err != nil {
+		return err
+	}
+	a.Manage = manage.New(manage.Config{
+		Store: a.Store, Matcher: c.Matcher, Mail: c.Mail, Now: c.Now, Log: c.Log, PublicURL: publicURL, Currency: c.Network.Currency, Zone: zone,
+		Crawler: a.Crawler, Fetch: client, Ledger: a.Ledger, Decider: decider, Gallery: pictures,
+	})
+	return nil
+}
+
+func (a *App) assembleServing(ctx context.Context, zone *time.Location, pictures *gallery.Gallery) (decider *decide.Decider, err error) {
+	if !a.has(ServeRole) && !a.has(PanelRole) {
+		return nil, nil
+	}
+	c := &a.config
+	a.Catalog, err = catalog.Load(ctx, catalog.Config{Store: a.Store, Matcher: c.Matcher, Now: c.Now, Zone: zone, Log: c.Log, PageMemory: c.PageMemory})
+	if err != nil {
+		return nil, err
+	}
+	if a.locator, err = geo.Open(c.Geo); err != nil {
+		return nil, err
+	}
+	decider = &decide.Decider{Catalog: a.Catalog, Notice: a.Crawler.Notice}
+	a.Server = serve.New(serve.Config{
+		Decider: decider, Ledger: a.Ledger, Gallery: pictures, Locator: a.locator, Proxies: c.Proxies, Limits: c.Limits,
+		PublicURL: c.Network.PublicURL, Now: c.Now, Log: c.Log,
+	})
+	return decider, nil
+}
+
+// Close closes what Open opened. Serve must have returned.
+func (a *App) Close() error {
+	err := a.Store.Close()
+	if a.locator != nil {
+		err = errors.Join(err, a.locator.Close())
+	}
+	return err
+}

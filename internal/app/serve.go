@@ -1,0 +1,106 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/trafny/trafny/internal/manage"
+)
+
+const (
+	// shutdownPatience is how long requests under way get to finish.
+	shutdownPatience = 10 * time.Second
+	// reprofileInterval is how often ads are looked through for profiles that are out of date.
+	reprofileInterval = 20 * time.Second
+)
+
+// Serve runs the node until ctx ends. It then finishes the requests under way, and
+// returns once every event and count is on disk. It closes the listener.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	// Background work outlives ctx, since the last requests still need the ledger.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+	for _, work := range a.backgroundWork() {
+		running.Go(func() { work(background) })
+	}
+
+	server := &http.Server{
+		Handler:           a.Handler(),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       75 * time.Second,
+		MaxHeaderBytes:    32 << 10,
+		// net/http's own messages name the client's address, so they stay out of the usual log.
+		ErrorLog: slog.NewLogLogger(a.config.Log.Handler(), slog.LevelDebug),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	a.config.Log.Info("listening", "address", listener.Addr().String(), "url", a.PublicURL(), "roles", a.config.Roles, "version", Version)
+	a.offerSetUp(ctx)
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	a.config.Log.Info("shutting down")
+	patience, cancel := context.WithTimeout(background, shutdownPatience)
+	defer cancel()
+	if err := server.Shutdown(patience); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// offerSetUp logs the link at which the operator makes the first login. There is no default password.
+func (a *App) offerSetUp(ctx context.Context) {
+	if !a.has(PanelRole) {
+		return
+	}
+	if link, err := a.Manage.SetUpLink(ctx, manage.System); err != nil {
+		a.config.Log.Error("cannot make the set-up link", "error", err)
+	} else if link != "" {
+		a.config.Log.Info("to use the panel, make the operator's login", "link", link)
+	}
+}
+
+func (a *App) backgroundWork() []func(context.Context) {
+	work := []func(context.Context){a.Store.Listen, a.Ledger.Run, a.Manage.Run, a.keepProfiles}
+	if a.Catalog != nil {
+		work = append(work, a.Catalog.Run, a.Crawler.RunIntake)
+	}
+	if a.has(CrawlRole) {
+		work = append(work, a.Crawler.Run)
+	}
+	return work
+}
+
+// keepProfiles takes the model up when it arrives, and then keeps ads' profiles up to date.
+// A node that only serves never profiles more than an address, and so needs no model.
+func (a *App) keepProfiles(ctx context.Context) {
+	log := a.config.Log
+	a.config.Matcher.Prepare()
+	if a.config.AddModel != nil && (a.has(CrawlRole) || a.has(PanelRole)) {
+		if err := a.config.AddModel(ctx); err != nil && ctx.Err() == nil {
+			log.Warn("matching by terms alone, which is less exact; run `trafny model pull` and restart, or pass --model none", "cause", err)
+		}
+	}
+	if a.config.Matcher.UsesModel() {
+		log.Info("matching by terms and the model")
+	}
+	for a.has(CrawlRole) {
+		if err := a.Manage.ReprofileAds(ctx); err != nil && ctx.Err() == nil {
+			log.Error("cannot profile ads again", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(reprofileInterval):
+		}
+	}
+}

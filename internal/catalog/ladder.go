@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// climb gives the page the first rung of the ladder that exists for it.
+func (c *Catalog) climb(ctx context.Context, page *Page, now time.Time) {
+	record := &page.Record
+	switch {
+	case record.Pushed != nil:
+		page.Context, page.Profile = market.ContextPushed, *record.Pushed
+		if record.Crawled != nil {
+			// A publisher's own text never clears what the crawler found.
+			page.Profile.Sensitive = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Pushed.Sensitive, record.Crawled.Sensitive))))
+		}
+	case record.Crawled != nil && !record.Failing:
+		page.Context, page.Profile = market.ContextPage, *record.Crawled
+	case record.Crawled != nil:
+		page.Context, page.Profile = market.ContextCopy, *record.Crawled
+	case record.Outside != nil:
+		page.Context, page.Profile = market.ContextOutside, *record.Outside
+	default:
+		c.guess(ctx, page, now)
+	}
+	if len(record.Corrected) > 0 {
+		page.Profile.Topics = topic.Declared(record.Corrected).Topics
+		if page.Context.Depth() > market.ContextSite.Depth() {
+			page.Context = market.ContextSite
+		}
+	}
+}
+
+// guess profiles an unread page from its neighbours and from the words of its address.
+func (c *Catalog) guess(ctx context.Context, page *Page, now time.Time) {
+	own := c.config.Matcher.URL(page.Address.URL)
+	var around market.Profile
+	page.Context = market.ContextSection
+	for _, prefix := range sectionsOf(page.Path) {
+		if around = c.section(ctx, page, prefix, now); len(around.Topics) > 0 {
+			break
+		}
+	}
+	if len(around.Topics) == 0 {
+		page.Context = market.ContextSite
+		around = topic.Blend(
+			topic.Part{Profile: c.section(ctx, page, "/", now), Weight: 1},
+			topic.Part{Profile: topic.Declared(page.Site.Settings.Topics), Weight: 1},
+		)
+	}
+	page.Profile = own
+	switch {
+	case len(around.Topics) > 0:
+		// An address speaks of this very page, but in few words: it counts as far as it is sure.
+		var sureness float32
+		for _, t := range own.Topics {
+			sureness += t.Weight
+		}
+		blend := topic.Blend(topic.Part{Profile: around, Weight: 1}, topic.Part{Profile: own, Weight: sureness * sureness})
+		page.Profile.Topics, page.Profile.Language = blend.Topics, blend.Language
+	case len(own.Topics) > 0:
+		page.Context = market.ContextURL
+	default:
+		page.Context = market.ContextNone
+	}
+}
+
+// sectionsOf returns the folders above a path, nearest first, down to a depth of four. The root is not a section.
+func sectionsOf(path string) []string {
+	var folders []string
+	for end := 1; len(folders) < 4; {
+		slash := strings.IndexByte(path[end:], '/')
+		if slash < 0 {
+			break
+		}
+		end += slash + 1
+		folders = append(folders, path[:end])
+	}
+	slices.Reverse(folders)
+	return folders
+}
+
+const (
+	// sectionSample is how many read pages stand for a section or a site.
+	sectionSample = 40
+	// A section of at least settledSection pages is kept for sectionLifetime, since one more page changes it little.
+	settledSection  = 8
+	sectionLifetime = time.Minute
+)
+
+type sectionKey struct {
+	site   market.ID
+	prefix string
+}
+
+type section struct {
+	profile market.Profile
+	pages   int
+	readAt  time.Time
+	epoch   uint64
+}
+
+// section returns the mean profile of the read pages under a prefix. If the store does not answer, it marks the page unsure.
+func (c *Catalog) section(ctx context.Context, page *Page, prefix string, now time.Time) market.Profile {
+	key, epoch := sectionKey{page.Site.ID, strings.Clone(prefix)}, c.pageEpoch.Load()
+	kept, ok := c.sections.GetIfPresent(key)
+	if !ok {
+		kept = &section{}
+	} else if kept.epoch == epoch || kept.pages >= settledSection && now.Sub(kept.readAt) < sectionLifetime {
+		return kept.profile
+	}
+	profiles, err := c.config.Store.ProfilesUnder(ctx, key.site, prefix, sectionSample)
+	if err != nil {
+		page.unsure = true
+		return kept.profile
+	}
+	parts := make([]topic.Part, len(profiles))
+	for i, profile := range profiles {
+		parts[i] = topic.Part{Profile: profile, Weight: 1}
+	}
+	fresh := &section{profile: topic.Blend(parts...), pages: len(profiles), readAt: now, epoch: epoch}
+	c.sections.Set(key, fresh)
+	return fresh.profile
+}

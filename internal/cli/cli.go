@@ -1,0 +1,115 @@
+// Package cli is the command line: flags in, text or JSON out.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/cli/matchcmd"
+	"github.com/trafny/trafny/internal/cli/robotscmd"
+)
+
+type commands struct {
+	Demo  demoCommand  `cmd:"" group:"Run" help:"Run a sample network, with three sites and their ads."`
+	Serve serveCommand `cmd:"" group:"Run" help:"Run the network."`
+
+	Site   siteCommand   `cmd:"" group:"Manage" help:"Add sites, and see what keeps them from being read."`
+	Ads    adsCommand    `cmd:"" group:"Manage" help:"Import ads from a spreadsheet."`
+
+	Read   matchcmd.Read     `cmd:"" group:"Inspect" help:"Say what a page is about."`
+	Match  matchcmd.Match    `cmd:"" group:"Inspect" help:"Say which ads fit a page, and why."`
+	Robots robotscmd.Command `cmd:"" group:"Inspect" help:"Check, explain and write robots.txt files."`
+
+	Model   matchcmd.Model `cmd:"" group:"Operate" help:"Fetch the language model."`
+	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`
+}
+
+const description = `A self-hosted contextual ad network that tracks nobody.
+
+To see it work:
+
+  trafny demo
+
+To run it on your own site:
+
+  trafny site add https://example.com --verified
+  trafny ads import ads.csv --approve --credit 100
+  trafny serve --public-url https://ads.example.com
+
+Every flag can also be set as TRAFNY_<FLAG>, such as TRAFNY_DATA.`
+
+// Main runs the process's command line, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal asks for a clean stop. A second ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	env := &env{stdout: os.Stdout, stderr: os.Stderr}
+	parser := kong.Must(&commands{},
+		kong.Name("trafny"), kong.Description(description), kong.DefaultEnvars("TRAFNY"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(env,
+			&matchcmd.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Fetch: fetchPage},
+			&robotscmd.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Fetch: fetchRobots},
+		),
+	)
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		hint := "trafny"
+		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
+			hint = parseErr.Context.Selected().FullPath()
+		}
+		fmt.Fprintf(os.Stderr, "trafny: %v\nSee \"%s --help\".\n", err, hint)
+		return 2
+	}
+	if err := command.Run(); err != nil {
+		fmt.Fprintf(os.Stderr, "trafny: %v\n", err)
+		return 1
+	}
+	return 0
+}
+
+// env is where a command writes.
+type env struct {
+	stdout, stderr io.Writer
+}
+
+// output is the flag of a command that can print JSON.
+type output struct {
+	JSON bool `help:"Print one JSON object a line."`
+}
+
+// print writes value as a line of JSON if that was asked for, and else the formatted text.
+func (o output) print(env *env, value any, format string, args ...any) error {
+	if o.JSON {
+		encoder := json.NewEncoder(env.stdout)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	_, err := fmt.Fprintf(env.stdout, format, args...)
+	return err
+}
+
+type versionCommand struct{ output }
+
+func (c *versionCommand) Run(env *env) error {
+	platform := runtime.GOOS + "/" + runtime.GOARCH
+	return c.print(env, map[string]string{"version": app.Version, "go": runtime.Version(), "platform": platform},
+		"trafny %s (%s, %s)\n", app.Version, runtime.Version(), platform)
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// dataFlags say where a network's data is.
+type dataFlags struct {
+	Data     string `default:"trafny-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
+	Database string `placeholder:"URL" help:"A postgres:// database to use in place of the SQLite one in the data folder."`
+}
+
+// with opens the network, making it if need be, for the time that use runs. It is safe beside a running server.
+func (d *dataFlags) with(ctx context.Context, config app.Config, use func(*app.App) error) error {
+	config.DataDir, config.Database = d.Data, d.Database
+	node, err := app.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(node), node.Close())
+}
+
+// withExisting is with for a command that only reads. A mistyped folder must not pass for an empty network.
+func (d *dataFlags) withExisting(ctx context.Context, config app.Config, use func(*app.App) error) error {
+	if _, err := os.Stat(filepath.Join(d.Data, store.FileName)); d.Database == "" && errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no network in %s: name its folder with --data, or its database with --database", d.Data)
+	}
+	return d.with(ctx, config, use)
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/cli/matchcmd"
+	"github.com/trafny/trafny/internal/geo"
+	"github.com/trafny/trafny/internal/mail"
+	"github.com/trafny/trafny/internal/traffic"
+)
+
+// nodeFlags are every setting of a node.
+type nodeFlags struct {
+	Listen string `default:"localhost:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default}). Use :8080 for every interface."`
+	dataFlags
+	PublicURL string     `placeholder:"URL" help:"The origin at which readers reach the network. It is remembered."`
+	Currency  string     `placeholder:"CODE" help:"The network's one currency (default: PLN). It is remembered, and cannot be changed."`
+	TimeZone  string     `placeholder:"NAME" help:"The zone in which budgets' and reports' days begin (default: UTC). It is remembered."`
+	Roles     []app.Role `default:"serve,crawl,panel" enum:"serve,crawl,panel" placeholder:"ROLE" help:"The work of this node (default: ${default})."`
+	Memory    int64      `default:"900" placeholder:"MB" help:"The memory to stay within (default: ${default})."`
+	logFlags
+
+	matchcmd.Options `group:"Matching"`
+
+	CrawlPrivate []network     `group:"Crawling" placeholder:"CIDR" help:"Private ranges that the crawler may reach, for sites and feeds that the operator added."`
+	CrawlGap     time.Duration `group:"Crawling" default:"1s" help:"The least time between two pages of one host."`
+	OutsideURL   string        `group:"Crawling" placeholder:"URL" help:"A topic service to ask about pages that cannot be read."`
+
+	TrustedProxy  []network `group:"Readers" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and place headers are believed."`
+	GeoFile       string    `group:"Readers" type:"existingfile" placeholder:"FILE" help:"An mmdb file of countries or cities."`
+	CountryHeader string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the country, such as CF-IPCountry."`
+	RegionHeader  string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the region."`
+	CityHeader    string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the city."`
+	ClientViews   int       `group:"Readers" default:"600" help:"Views billed to one client in ten minutes."`
+	ClientClicks  int       `group:"Readers" default:"20" help:"Clicks billed to one client in ten minutes."`
+
+	SMTP     string `group:"E-mail" name:"smtp" placeholder:"URL" help:"The mail server, such as smtp://user:password@host:587. Without it, no e-mail is sent."`
+	MailFrom string `group:"E-mail" placeholder:"ADDRESS" help:"The sender of the network's e-mail."`
+}
+
+// leastMemory, in MB, holds the model and a small network.
+const leastMemory = 200
+
+func (f *nodeFlags) config(env *env) (app.Config, error) {
+	if f.Memory < leastMemory {
+		return app.Config{}, fmt.Errorf("--memory is in MB, and must be at least %d", leastMemory)
+	}
+	if f.ClientViews < 1 || f.ClientClicks < 1 {
+		return app.Config{}, fmt.Errorf("--client-views and --client-clicks must be at least 1")
+	}
+	matcher, err := f.OpenByTerms()
+	if err != nil {
+		return app.Config{}, err
+	}
+	config := app.Config{
+		Roles: f.Roles, Network: app.Network{PublicURL: f.PublicURL, Currency: f.Currency, TimeZone: f.TimeZone},
+		Matcher:      matcher,
+		AddModel:     func(ctx context.Context) error { return f.AddModel(ctx, matcher, env.stderr) },
+		CrawlPrivate: prefixes(f.CrawlPrivate), CrawlGap: f.CrawlGap, OutsideURL: f.OutsideURL,
+		Proxies: prefixes(f.TrustedProxy), Limits: traffic.Limits{Views: f.ClientViews, Clicks: f.ClientClicks},
+		Geo:        geo.Config{File: f.GeoFile, CountryHeader: f.CountryHeader, RegionHeader: f.RegionHeader, CityHeader: f.CityHeader},
+		PageMemory: f.Memory << 20 / 4,
+		Log:        f.logger(env),
+	}
+	if f.SMTP != "" {
+		config.Mail, err = mail.New(f.SMTP, f.MailFrom)
+	}
+	return config, err
+}
+
+type serveCommand struct{ nodeFlags }
+
+func (*serveCommand) Help() string {
+	return `Examples:
+
+  trafny serve
+  trafny serve --listen :8080 --public-url https://ads.example.com --trusted-proxy 10.0.0.0/8
+  trafny serve --crawl-private 127.0.0.0/8       # your own sites run on this machine
+  trafny serve --database postgres://trafny@db/trafny --roles serve`
+}
+
+func (c *serveCommand) Run(ctx context.Context, env *env) error {
+	config, err := c.config(env)
+	if err != nil {
+		return err
+	}
+	// The rest is for what the Go runtime does not count: the binary and SQLite's caches.
+	debug.SetMemoryLimit(c.Memory << 20 * 8 / 10)
+	listener, err := listen(ctx, c.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	config.LocalURL = localURL(listener)
+	return c.with(ctx, config, func(node *app.App) error { return node.Serve(ctx, listener) })
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return listener, nil
+}
+
+func localURL(listener net.Listener) string {
+	address := listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		return "http://localhost:" + strconv.Itoa(address.Port)
+	}
+	return "http://" + address.String()
+}
+
+type logFlags struct {
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
+	LogFormat string     `default:"text" enum:"text,json" help:"text or json."`
+}
+
+func (f *logFlags) logger(env *env) *slog.Logger {
+	options := &slog.HandlerOptions{Level: f.LogLevel}
+	if f.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(env.stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(env.stderr, options))
+}
+
+// network is a range of addresses, or one address.
+type network struct{ prefix netip.Prefix }
+
+func (n *network) UnmarshalText(text []byte) error {
+	typed := strings.TrimSpace(string(text))
+	if address, err := netip.ParseAddr(typed); err == nil {
+		n.prefix = netip.PrefixFrom(address, address.BitLen())
+		return nil
+	}
+	prefix, err := netip.ParsePrefix(typed)
+	if err != nil {
+		return fmt.Errorf("%q is not a range such as 10.0.0.0/8", typed)
+	}
+	n.prefix = prefix.Masked()
+	return nil
+}
+
+func prefixes(networks []network) []netip.Prefix {
+	var all []netip.Prefix
+	for _, n := range networks {
+		all = append(all, n.prefix)
+	}
+	return all
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+)
+
+type siteCommand struct {
+	Add siteAddCommand `cmd:"" help:"Add a site, and print its tag."`
+}
+
+type siteAddCommand struct {
+	URL      string `arg:"" help:"The site's address. It covers the www and bare names, over http and https."`
+	Verified bool   `help:"Vouch for the site: skip the proof of ownership, and approve it."`
+	dataFlags
+	output
+}
+
+func (*siteAddCommand) Help() string {
+	return `Examples:
+
+  trafny site add https://example.com --verified
+  trafny site add http://127.0.0.1:3000 --verified --json   # then serve with --crawl-private 127.0.0.1`
+}
+
+func (c *siteAddCommand) Run(ctx context.Context, env *env) error {
+	return c.with(ctx, app.Config{}, func(node *app.App) error {
+		site, err := node.Manage.AddSite(ctx, manage.System, manage.NewSite{URL: c.URL, Verified: c.Verified})
+		if err != nil {
+			return err
+		}
+		added := struct {
+			market.Site
+			Tag string `json:"tag"`
+		}{site, node.Manage.Tag(site.ID)}
+		next := ""
+		if !site.Earns() {
+			next = "\nIt shows no ads until it is verified and approved: do that in the panel, or add it again with --verified.\n"
+		}
+		return c.print(env, added, "Added %s with the id %s. Paste this where an ad should show:\n\n%s\n%s", site.Host, site.ID, added.Tag, next)
+	})
+}

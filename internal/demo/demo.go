@@ -1,0 +1,100 @@
+// Package demo puts sample sites and ads around a real node. The sites are
+// served over HTTP on loopback, and the node knows them only by crawling them.
+// Every site, firm and text in it is invented, and model-written.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/trafny/trafny/internal/app"
+)
+
+// Demo is a node with its sample sites, which answer from Open until Close.
+type Demo struct {
+	*app.App
+	Sites []*Site
+
+	state   state
+	servers []*http.Server
+}
+
+// Open makes the demo in config's data folder, or takes up the one that is there.
+// The sites write a line to visits for each request.
+func Open(ctx context.Context, config app.Config, visits io.Writer) (*Demo, error) {
+	config.Roles, config.CrawlPrivate = app.AllRoles, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	node, err := app.Open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	d := &Demo{App: node}
+	if err := d.start(ctx, config, log.New(visits, "", 0)); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Demo) start(ctx context.Context, config app.Config, visits *log.Logger) error {
+	var err error
+	if d.Sites, err = loadSites(); err != nil {
+		return err
+	}
+	if err := d.loadState(ctx); err != nil {
+		return err
+	}
+	listeners := make([]net.Listener, len(d.Sites)+1)
+	for i := range listeners {
+		if listeners[i], err = d.state.listen(ctx, i); err != nil {
+			return err
+		}
+		d.servers = append(d.servers, &http.Server{ReadHeaderTimeout: 10 * time.Second})
+	}
+	for i, site := range d.Sites {
+		site.URL = "http://" + listeners[i].Addr().String()
+		d.servers[i].Handler = site.handler(d.PublicURL(), visits)
+	}
+	shop := len(d.Sites)
+	ads := adsFile(d.state.Ports[shop])
+	if d.servers[shop].Handler, err = shopHandler(ads); err != nil {
+		return err
+	}
+	if err := d.seed(ctx, config, ads); err != nil {
+		return err
+	}
+	for i, server := range d.servers {
+		go server.Serve(listeners[i]) //nolint:errcheck // it ends with ErrServerClosed
+	}
+	return d.Catalog.Sync(ctx)
+}
+
+// Close stops the sites and closes the node.
+func (d *Demo) Close() error {
+	var err error
+	for _, server := range d.servers {
+		err = errors.Join(err, server.Close())
+	}
+	return errors.Join(err, d.App.Close())
+}
+
+// PrintGuide says where to click.
+func (d *Demo) PrintGuide(w io.Writer) {
+	fmt.Fprint(w, "Trafny's demo is running. Open a page, and watch the crawler come once, right after you.\n")
+	for _, site := range d.Sites {
+		fmt.Fprintf(w, "\n%s (site %s)\n", site.Name, site.ID)
+		for _, page := range site.Pages {
+			if page.Note == "" {
+				fmt.Fprintf(w, "  %s%s\n", site.URL, page.Path)
+			} else {
+				fmt.Fprintf(w, "  %s%s  (%s)\n", site.URL, page.Path, page.Note)
+			}
+		}
+	}
+	fmt.Fprint(w, "\nCtrl+C stops it. Visits to the sites follow, as unix time | User-Agent | page.\n\n")
+}

@@ -1,0 +1,90 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// knownAds finds the stored ad and campaign that a row of an ads file stands for.
+type knownAds struct {
+	ads       map[adKey]*market.Ad
+	campaigns map[market.ID]*market.Campaign
+	named     map[campaignKey]*market.Campaign
+	// touched holds the campaigns that the file has named so far, and whether it changed each.
+	touched map[market.ID]bool
+}
+
+// adKey is an ad's id in its file or, if it has none, its headline and landing page.
+// Ids are each advertiser's own, since two of them may both number their ads from 1.
+type adKey struct {
+	account            market.ID
+	ref, headline, url string
+}
+
+type campaignKey struct {
+	account market.ID
+	name    string
+}
+
+func newKnownAds() knownAds {
+	return knownAds{map[adKey]*market.Ad{}, map[market.ID]*market.Campaign{}, map[campaignKey]*market.Campaign{}, map[market.ID]bool{}}
+}
+
+func nameKey(name string) string { return strings.ToLower(name) }
+
+func keyOf(ad *market.Ad) adKey {
+	if ad.Ref != "" {
+		return adKey{account: ad.AccountID, ref: ad.Ref}
+	}
+	return adKey{account: ad.AccountID, headline: ad.Headline + "\n" + ad.Body, url: ad.URL}
+}
+
+// movedKeyOf finds an ad whose advertiser has changed, as it does by default with its landing page's host.
+func movedKeyOf(ad *market.Ad) adKey {
+	if ad.Ref == "" {
+		return keyOf(ad)
+	}
+	return adKey{ref: ad.Ref, headline: ad.Headline}
+}
+
+// add reads an account's campaigns that bid, and their ads. A file never changes any other.
+func (k *knownAds) add(ctx context.Context, tx *store.Tx, account market.ID) error {
+	campaigns, err := tx.Campaigns(ctx, store.CampaignFilter{AccountID: account})
+	if err != nil {
+		return err
+	}
+	for i := range campaigns {
+		if campaigns[i].Kind.Bids() {
+			k.addCampaign(&campaigns[i], true)
+		}
+	}
+	ads, err := tx.Ads(ctx, store.AdFilter{AccountID: account, WithoutFeeds: true})
+	for i := range ads {
+		if k.campaigns[ads[i].CampaignID] != nil {
+			k.ads[keyOf(&ads[i])], k.ads[movedKeyOf(&ads[i])] = &ads[i], &ads[i]
+		}
+	}
+	return err
+}
+
+func (k *knownAds) addCampaign(campaign *market.Campaign, byName bool) {
+	k.campaigns[campaign.ID] = campaign
+	if byName {
+		k.named[campaignKey{campaign.AccountID, nameKey(campaign.Name)}] = campaign
+	}
+}
+
+// find returns the stored ad, which no later row can then claim.
+func (k *knownAds) find(ad *market.Ad) (*market.Ad, bool) {
+	old := cmp.Or(k.ads[keyOf(ad)], k.ads[movedKeyOf(ad)])
+	if old == nil {
+		return nil, false
+	}
+	delete(k.ads, keyOf(old))
+	delete(k.ads, movedKeyOf(old))
+	return old, true
+}

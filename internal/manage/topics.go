@@ -1,0 +1,22 @@
+package manage
+
+import (
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+// resolveTopics turns topics as people type them (an id, a name or an IAB code) into ids, without repeats.
+func (s *Service) resolveTopics(field string, typed []string) ([]string, error) {
+	var ids []string
+	for _, text := range typed {
+		id, ok := s.Topics().Resolve(text)
+		if !ok {
+			return nil, market.Invalidf(field, "there is no topic %.60q", text)
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,88 @@
+package serve
+
+import (
+	"net/http"
+	"sync"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/offer"
+	"github.com/trafny/trafny/internal/traffic"
+)
+
+var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// ads answers GET /v1/ads. It touches only memory, unless the page has left it.
+func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
+	q, err := parseQuery(r.URL.RawQuery, s.config.Now())
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	page, err := s.config.Decider.Visit(r.Context(), q.Visit)
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	browser := s.browsers.Of(r.Header)
+	round := s.config.Decider.NewRound(q.slots, s.reader(r, browser), q.At)
+	var room [decide.MaxSlots]auction.Candidate
+	winners := room[:0]
+	if page.Site.Earns() || q.test {
+		winners = s.config.Decider.Winners(winners, page, &round)
+	}
+
+	o := offer.Offer{
+		Placement: market.Placement{SiteID: page.Site.ID, PageID: page.ID, Topic: page.Profile.MainTopic(), Context: page.Context, Country: round.Reader.Country},
+		Browser:   browser.Sum,
+		Rejection: traffic.JudgeRequest(r.Header, browser, page.Site),
+	}
+	if q.test {
+		o.Rejection, winners = market.RejectTest, padWithTestAds(winners, q.slots, page)
+	}
+	buffer := replyBuffers.Get().(*[]byte)
+	defer replyBuffers.Put(buffer)
+	reply := adsReply{json: (*buffer)[:0], page: page, catalog: s.catalog, base: s.baseURL(r)}
+	reply.begin()
+	for slot := range q.slots {
+		o.Slot, o.CampaignID, o.AdID = q.nextSlotName(), 0, 0
+		if slot < len(winners) {
+			ad := winners[slot].Ad
+			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, ad.URL, ad.Price
+			reply.add(ad, &o)
+			if o.Rejection == "" {
+				round.Moment.Reserve(ad)
+			}
+		}
+		if !q.test {
+			s.config.Ledger.CountRequest(ledger.Request{Placement: o.Placement, KnownPage: page.Known(), CampaignID: o.CampaignID, AdID: o.AdID})
+		}
+	}
+	*buffer = reply.end()
+	s.decisions[page.Context.Depth()].Add(1)
+	s.slots.Add(int64(q.slots))
+	s.filled.Add(int64(len(winners)))
+
+	setPublicHeaders(w.Header())
+	w.Header()["Content-Type"] = jsonType
+	_, _ = w.Write(*buffer) // it fails only if the reader has gone
+}
+
+func (s *Server) reader(r *http.Request, browser traffic.Browser) market.Reader {
+	address, proxied := s.config.Proxies.Client(r)
+	place := s.config.Locator.Locate(address, proxied, r.Header)
+	return market.Reader{Country: place.Country, Region: place.Region, City: place.City, Device: browser.Device}
+}
+
+// baseURL is safe inside a JSON string: net/http refuses a Host that holds a quote or a backslash.
+func (s *Server) baseURL(r *http.Request) string {
+	switch {
+	case s.config.PublicURL != "":
+		return s.config.PublicURL
+	case r.TLS != nil:
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}

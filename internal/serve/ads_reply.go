@@ -1,0 +1,114 @@
+package serve
+
+import (
+	"strconv"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/offer"
+	"github.com/trafny/trafny/internal/words"
+)
+
+const (
+	viewPath    = "/v1/view/"
+	clickPath   = "/v1/click/"
+	picturePath = "/v1/pictures/"
+	// retryMillis is when to ask again for a page that is being read: the crawler's gap and a read.
+	retryMillis = 1500
+)
+
+// adsReply writes the JSON of GET /v1/ads. By hand, it costs a tenth of what encoding/json does.
+type adsReply struct {
+	json    []byte
+	page    *catalog.Page
+	catalog *catalog.Catalog
+	base    string
+}
+
+func (a *adsReply) begin() {
+	b := append(append(append(a.json, `{"context":"`...), a.page.Context...), '"')
+	b = appendField(b, "language", a.page.Profile.Language)
+	if a.page.Reading() {
+		b = strconv.AppendInt(append(b, `,"retry_ms":`...), retryMillis, 10)
+	}
+	a.json = append(b, `,"ads":[`...)
+}
+
+func (a *adsReply) add(ad *auction.Ad, o *offer.Offer) {
+	b := a.json
+	if b[len(b)-1] != '[' {
+		b = append(b, ',')
+	}
+	b = append(appendID(append(b, `{"id":"`...), ad.ID), '"')
+	b = appendField(b, "headline", ad.Headline)
+	b = appendField(b, "body", ad.Body)
+	b = appendField(b, "advertiser", advertiserOf(ad))
+	b = appendField(b, "domain", ad.Domain)
+	b = appendField(b, "language", ad.Language)
+	b = appendField(b, "kind", string(ad.Campaign.Kind))
+	if name := a.topicBehind(ad); name != "" {
+		b = appendField(b, "topic", name)
+	}
+	if ad.PriceTag != "" {
+		b = appendField(b, "price", ad.PriceTag)
+	}
+	if ad.Picture != 0 {
+		b = appendID(a.link(b, `,"image_url":"`, picturePath), ad.ID)
+		b = append(appendID(append(b, '/'), ad.Picture), '"')
+	}
+	if ad.Banner {
+		b = append(b, `,"banner":true`...)
+	}
+	if o.Rejection == market.RejectTest {
+		b = append(b, `,"test":true`...)
+	}
+	b = a.link(b, `,"view_url":"`, viewPath)
+	start := len(b)
+	b = a.catalog.Keyring().AppendToken(b, o)
+	token := b[start:]
+	a.json = append(append(a.link(b, `","click_url":"`, clickPath), token...), '"', '}')
+}
+
+func (a *adsReply) end() []byte { return append(a.json, "]}\n"...) }
+
+func (a *adsReply) link(b []byte, opening, path string) []byte {
+	return append(append(append(b, opening...), a.base...), path...)
+}
+
+func appendID(b []byte, id market.ID) []byte { return strconv.AppendInt(b, int64(id), 36) }
+
+// advertiserOf names the shop behind an affiliate link, rather than the account that added its feed.
+func advertiserOf(ad *auction.Ad) string {
+	if ad.Campaign.Kind == market.Affiliate {
+		return ad.Domain
+	}
+	return ad.Campaign.Advertiser
+}
+
+// topicBehind names the page's topic that brought the ad, or gives "" if none did.
+func (a *adsReply) topicBehind(ad *auction.Ad) string {
+	topics, id := a.catalog.Topics(), ""
+	if auction.NeedsFit(ad.Campaign.Kind) {
+		id = topics.Explain(&a.page.Profile, &ad.Profile).PageTopic
+	} else if len(ad.Campaign.Targeting.Topics) > 0 {
+		id = a.page.Profile.MainTopic()
+	}
+	if n, ok := topics.Number(id); ok {
+		return topics.All()[n].Name(a.page.Profile.Language)
+	}
+	return ""
+}
+
+// padWithTestAds fills the slots that nothing won, so that a publisher sees the tag work before there is any advertiser.
+func padWithTestAds(winners []auction.Candidate, slots int, page *catalog.Page) []auction.Candidate {
+	sample := market.Ad{Headline: "Your ad slot works", Body: "This is a test ad. Ads that fit the page will show here.", URL: page.Site.URL, Language: words.English}
+	if page.Profile.Language == words.Polish {
+		sample.Headline, sample.Body, sample.Language = "Miejsce na reklamę działa", "To reklama testowa. Tutaj pojawią się reklamy dopasowane do strony.", words.Polish
+	}
+	ad := auction.NewAd(&sample, auction.NewCampaign(market.Campaign{Kind: market.House}, "Trafny", nil, nil), market.AdCounts{})
+	for len(winners) < slots {
+		winners = append(winners, auction.Candidate{Ad: ad})
+	}
+	return winners
+}

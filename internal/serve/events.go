@@ -1,0 +1,102 @@
+package serve
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/offer"
+	"github.com/trafny/trafny/internal/traffic"
+)
+
+// notBilledHeader names the reason for which a view or a click did not count.
+const notBilledHeader = "Trafny-Not-Billed"
+
+// notRecorded is that header's value on a click that could not be stored, and redirects all the same.
+const notRecorded = "not-recorded"
+
+// clickPatience is how long a reader who clicked waits for the ledger.
+const clickPatience = 3 * time.Second
+
+// view answers POST view_url. Its 204 means that the view is on disk, or was refused for the reason given.
+func (s *Server) view(w http.ResponseWriter, r *http.Request) {
+	o, err := s.catalog.Keyring().Open(r.PathValue("token"))
+	if err == nil {
+		err = s.record(r.Context(), w, r, market.View, &o)
+	}
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	setPublicHeaders(w.Header())
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// click answers GET click_url. It leads only to the landing page sealed in the token.
+func (s *Server) click(w http.ResponseWriter, r *http.Request) {
+	o, err := s.catalog.Keyring().Open(r.PathValue("token"))
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), clickPatience)
+	defer cancel()
+	if err := s.record(ctx, w, r, market.Click, &o); err != nil {
+		s.config.Log.Error("a click was not recorded", "error", err)
+		w.Header().Set(notBilledHeader, notRecorded)
+	}
+	w.Header()["Cache-Control"] = noStore
+	w.Header().Set("X-Robots-Tag", "noindex, nofollow")
+	http.Redirect(w, r, s.landing(&o), http.StatusFound)
+}
+
+func (s *Server) record(ctx context.Context, w http.ResponseWriter, r *http.Request, kind market.EventKind, o *offer.Offer) error {
+	rejection, err := s.config.Ledger.Record(ctx, ledger.Event{Offer: *o, Kind: kind, Rejection: s.judge(r, kind, o)})
+	if rejection != "" {
+		w.Header().Set(notBilledHeader, string(rejection))
+		w.Header().Set("Access-Control-Expose-Headers", notBilledHeader)
+	}
+	return err
+}
+
+func (s *Server) judge(r *http.Request, kind market.EventKind, o *offer.Offer) market.Rejection {
+	site := s.catalog.Site(o.SiteID)
+	if site == nil {
+		return market.RejectSiteInactive
+	}
+	now, browser := s.config.Now(), s.browsers.Of(r.Header)
+	if rejection := traffic.JudgeEvent(r, browser, kind, o, site, now); rejection != "" {
+		return rejection
+	}
+	if address, _ := s.config.Proxies.Client(r); !s.limiter.Allow(address, browser, kind, now) {
+		return market.RejectTooMany
+	}
+	return ""
+}
+
+// landing returns the landing page, with UTM tags and the click id if the campaign wants them.
+// The advertiser's own parameters stay as they were written, and win over ours.
+func (s *Server) landing(o *offer.Offer) string {
+	campaign, site := s.catalog.Campaign(o.CampaignID), s.catalog.Site(o.SiteID)
+	u, err := url.Parse(o.Landing)
+	if err != nil || campaign == nil || site == nil || !campaign.TagLinks {
+		return o.Landing
+	}
+	medium := string(o.Price.Per)
+	if medium == "" {
+		medium = string(campaign.Kind)
+	}
+	tags := url.Values{
+		"utm_source": {"trafny"}, "utm_medium": {medium}, "utm_campaign": {campaign.Name},
+		"utm_content": {o.AdID.String()}, "utm_term": {site.Host}, "trafny_click": {o.ID.String()},
+	}
+	for name := range u.Query() {
+		tags.Del(name)
+	}
+	u.RawQuery = strings.Trim(u.RawQuery+"&"+tags.Encode(), "&")
+	return u.String()
+}

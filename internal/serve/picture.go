@@ -1,0 +1,31 @@
+package serve
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+// picture answers GET image_url. A picture's id changes with its source, so browsers may keep it.
+func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
+	ad, adErr := market.ParseID(r.PathValue("ad"))
+	id, idErr := market.ParseID(r.PathValue("picture"))
+	if err := cmp.Or(adErr, idErr); err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	picture, err := s.config.Gallery.Picture(r.Context(), ad, id)
+	if err != nil {
+		// The cause may name an advertiser's address, which is not the public's to see.
+		s.config.Log.Debug("no picture", "ad", ad, "error", err)
+		s.fail(w, r, market.Errorf(market.NotFound, "there is no such picture"))
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Type", picture.ContentType)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "public, max-age=604800, immutable")
+	header.Set("Cross-Origin-Resource-Policy", "cross-origin")
+	_, _ = w.Write(picture.Data) // it fails only if the reader has gone
+}

@@ -1,0 +1,66 @@
+package serve
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/market"
+)
+
+// query is what an ad or context request asks.
+type query struct {
+	decide.Visit
+	slots int
+	// slotNames is separated by commas.
+	slotNames string
+	test      bool
+}
+
+// parseQuery reads the parameters in one pass, without the map that url.ParseQuery builds.
+func parseQuery(raw string, now time.Time) (query, error) {
+	q := query{Visit: decide.Visit{At: now}, slots: 1}
+	for pair := range strings.SplitSeq(raw, "&") {
+		name, escaped, _ := strings.Cut(pair, "=")
+		value, err := url.QueryUnescape(escaped)
+		if err != nil {
+			return q, market.Invalidf(name, "the parameter %.20q is not percent-encoded", name)
+		}
+		switch name {
+		case "site":
+			if q.SiteID, err = market.ParseID(value); err != nil {
+				return q, market.Invalidf(name, "%.40q is not a site's id: copy the tag again from the panel", value)
+			}
+		case "url":
+			q.URL = value
+		case "n":
+			if q.slots, err = strconv.Atoi(value); err != nil || q.slots < 1 || q.slots > decide.MaxSlots {
+				return q, market.Invalidf(name, "n must be a number from 1 to %d", decide.MaxSlots)
+			}
+		case "slots":
+			q.slotNames = value
+		case "test":
+			q.test = value == "1" || value == "true"
+		case "lang":
+			if code, _, _ := strings.Cut(strings.ToLower(value), "-"); market.IsLanguage(code) {
+				q.Language = strings.Clone(code)
+			}
+		}
+	}
+	if q.SiteID == 0 || q.URL == "" {
+		return q, market.Invalidf("url", "the parameters site and url are both needed")
+	}
+	return q, nil
+}
+
+// nextSlotName takes the first name off the list. One that is too long or is not a line of text
+// counts as unnamed, since a slip in a name should not cost the publisher an ad.
+func (q *query) nextSlotName() (name string) {
+	name, q.slotNames, _ = strings.Cut(q.slotNames, ",")
+	if len(name) > market.MaxSlotName || name != "" && market.CheckLine("slots", name, market.MaxSlotName) != nil {
+		return ""
+	}
+	return name
+}

@@ -1,0 +1,76 @@
+// Package serve is the public face of the network: the tag, ad and context
+// requests, views, clicks and pictures. It sets no cookie, and neither stores
+// nor logs anything that identifies a reader.
+package serve
+
+import (
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/gallery"
+	"github.com/trafny/trafny/internal/geo"
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/traffic"
+)
+
+// Config is what a Server needs.
+type Config struct {
+	Decider *decide.Decider
+	Ledger  *ledger.Ledger
+	Gallery *gallery.Gallery
+	Locator *geo.Locator
+	Proxies traffic.Proxies
+	Limits  traffic.Limits
+	// PublicURL starts every link in a reply. Empty means the address to which the request was sent.
+	PublicURL string
+	Now       func() time.Time
+	Log       *slog.Logger
+}
+
+// Server answers the public routes.
+type Server struct {
+	config   Config
+	catalog  *catalog.Catalog
+	browsers traffic.Browsers
+	limiter  *traffic.Limiter
+	// decisions counts ad requests by the depth of their context.
+	decisions     []atomic.Int64
+	slots, filled atomic.Int64
+}
+
+// New returns a server.
+func New(config Config) *Server {
+	return &Server{
+		config: config, catalog: config.Decider.Catalog, limiter: traffic.NewLimiter(config.Limits),
+		decisions: make([]atomic.Int64, len(market.Ladder)),
+	}
+}
+
+// Mount adds the public routes to a mux.
+func (s *Server) Mount(mux *http.ServeMux) {
+	mux.HandleFunc("GET /v1/ads", s.ads)
+	mux.HandleFunc("GET /v1/context", s.context)
+	mux.HandleFunc("POST "+viewPath+"{token}", s.view)
+	mux.HandleFunc("GET "+clickPath+"{token}", s.click)
+	mux.HandleFunc("GET "+picturePath+"{ad}/{picture}", s.picture)
+}
+
+// Stats counts what a server has answered since it started.
+type Stats struct {
+	Decisions     map[market.Context]int64
+	Slots, Filled int64
+}
+
+// Stats returns the server's counts, for metrics.
+func (s *Server) Stats() Stats {
+	stats := Stats{Decisions: map[market.Context]int64{}, Slots: s.slots.Load(), Filled: s.filled.Load()}
+	for depth, context := range market.Ladder {
+		stats.Decisions[context] = s.decisions[depth].Load()
+	}
+	return stats
+}
