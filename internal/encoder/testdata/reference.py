@@ -1,7 +1,7 @@
 """Write reference.jsonl: the ids and vectors that Python gives for the texts below.
 
 Needs bench/model/requirements.txt. Run: python internal/encoder/testdata/reference.py
-With --random N it prints ids for N random texts instead, for TestTokenizerOnRandomTexts.
+With --random N it prints ids for N random texts instead, for TestIDsEqualPythons.
 The texts are model-written.
 """
 
