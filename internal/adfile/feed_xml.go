@@ -2,10 +2,12 @@ package adfile
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/trafny/trafny/internal/market"
@@ -17,6 +19,8 @@ const maxXMLDepth = 500
 // productElements gives the name of a product's element by that of the root: RSS 2.0, RSS 1.0, Atom and Ceneo.
 var productElements = map[string]string{"rss": "item", "RDF": "item", "feed": "entry", "offers": "o"}
 
+var xmlVersion = regexp.MustCompile(`(<\?xml\s+version=["'])1\.1`)
+
 // xmlFeed is a stream of XML tokens with limits on their size and nesting.
 type xmlFeed struct {
 	decoder *xml.Decoder
@@ -26,6 +30,12 @@ type xmlFeed struct {
 
 // readXMLFeed obeys the encoding in the XML declaration unless the text is decoded already.
 func readXMLFeed(text io.Reader, decoded bool, emit func(*entry) bool) error {
+	// encoding/xml refuses version 1.1, which differs in nothing that a feed uses.
+	head, err := io.ReadAll(io.LimitReader(text, 100))
+	if err != nil {
+		return err
+	}
+	text = io.MultiReader(bytes.NewReader(xmlVersion.ReplaceAll(head, []byte("${1}1.0"))), text)
 	f := xmlFeed{source: &xmlSource{text: bufio.NewReader(text)}}
 	f.decoder = xml.NewDecoder(f.source)
 	// Shops' templates leave bare ampersands and HTML's entities in their feeds.
@@ -61,6 +71,8 @@ func (f *xmlFeed) read(emit func(*entry) bool) error {
 			if product = productElements[start.Name.Local]; product == "" {
 				return ErrNotFeed
 			}
+		case start.Name.Local == "offer": // other comparison sites share Ceneo's root, and must not read as empty
+			return ErrNotFeed
 		case start.Name.Local == product:
 			e, err := f.readEntry(start)
 			if err != nil || !emit(e) {
