@@ -14,14 +14,6 @@ func (s *Service) Account(ctx context.Context, actor Actor, id market.ID) (marke
 	return settingsOf(ctx, s.read(), actor, id, toRead)
 }
 
-// Accounts lists the network's accounts, oldest first.
-func (s *Service) Accounts(ctx context.Context, actor Actor, want store.AccountFilter) ([]market.Account, error) {
-	if err := actor.may(Operator, toRead); err != nil {
-		return nil, err
-	}
-	return s.read().Accounts(ctx, want)
-}
-
 // AccountChange holds the settings to be changed. A nil field stays as it is.
 type AccountChange struct {
 	Name          *string `json:"name,omitempty"`

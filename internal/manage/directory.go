@@ -1,0 +1,88 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// AccountWithFunds is an account as the operator sees it.
+type AccountWithFunds struct {
+	market.Account
+	Balance  market.Micros `json:"balance_micros" doc:"What it has left to spend."`
+	Earnings market.Micros `json:"earnings_micros" doc:"What it has earned, outside any payout."`
+}
+
+// Accounts lists the network's accounts, oldest first. A search is a part of a name, or a login's whole address.
+func (s *Service) Accounts(ctx context.Context, actor Actor, search string, paging store.Paging) ([]AccountWithFunds, error) {
+	if err := actor.may(Operator, toRead); err != nil {
+		return nil, err
+	}
+	want, search := store.AccountFilter{Paging: paging}, foldEmail(search)
+	if search != "" {
+		want.Limit = 0 // names are compared here, since SQLite folds no Polish letters
+	}
+	login, err := s.read().LoginByEmail(ctx, search)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	accounts, err := s.read().Accounts(ctx, want)
+	if err != nil {
+		return nil, err
+	}
+	return s.withFunds(ctx, firstMatching(accounts, paging.Limit, func(account market.Account) bool {
+		return account.ID == login.AccountID || strings.Contains(strings.ToLower(account.Name), search)
+	})...)
+}
+
+// AccountWithFunds returns any account.
+func (s *Service) AccountWithFunds(ctx context.Context, actor Actor, id market.ID) (AccountWithFunds, error) {
+	account, err := ownAccount(ctx, s.read(), actor, id, Operator, toRead)
+	if err != nil {
+		return AccountWithFunds{}, err
+	}
+	list, err := s.withFunds(ctx, account)
+	return list[0], err
+}
+
+func (s *Service) withFunds(ctx context.Context, accounts ...market.Account) ([]AccountWithFunds, error) {
+	ids := make([]market.ID, len(accounts))
+	for i, account := range accounts {
+		ids[i] = account.ID
+	}
+	balances, balancesErr := s.read().HoldingsOf(ctx, market.AdvertiserBook, ids)
+	earnings, err := s.read().HoldingsOf(ctx, market.PublisherBook, ids)
+	held := map[market.Purse]market.Micros{}
+	for _, holding := range append(balances, earnings...) {
+		held[holding.Purse] = holding.Amount
+	}
+	list := make([]AccountWithFunds, len(accounts))
+	for i, account := range accounts {
+		list[i] = AccountWithFunds{
+			Account:  account,
+			Balance:  held[market.Purse{Book: market.AdvertiserBook, Owner: account.ID}],
+			Earnings: held[market.Purse{Book: market.PublisherBook, Owner: account.ID}],
+		}
+	}
+	return list, cmp.Or(balancesErr, err)
+}
+
+// AccountNames returns the names of some accounts, for the operator's lists.
+func (s *Service) AccountNames(ctx context.Context, actor Actor, ids []market.ID) (map[market.ID]string, error) {
+	if err := actor.may(Operator, toRead); err != nil {
+		return nil, err
+	}
+	return s.read().AccountNames(ctx, ids)
+}
+
+// Backlog counts what waits for the operator.
+func (s *Service) Backlog(ctx context.Context, actor Actor) (store.Backlog, error) {
+	if err := actor.may(Operator, toRead); err != nil {
+		return store.Backlog{}, err
+	}
+	return s.read().Backlog(ctx)
+}
