@@ -171,14 +171,14 @@ func (f *facts) language() string {
 
 func (f *facts) declaresArticle() bool { return f.data.article || f.metas["og:type"] == "article" }
 
-// summary lists, once each, the page's descriptions, labels, structured data and the headings below content.
-func (f *facts) summary(title string, content *html.Node) string {
+// summary lists, once each, the page's descriptions, labels, structured data and headings.
+func (f *facts) summary(title string, headings []string) string {
 	descriptions := []string{f.metas["description"], cmp.Or(f.metas["og:description"], f.metas["twitter:description"])}
-	// Sites often cut one description to several lengths.
 	said := fold(title)
 	var lines []string
-	for _, phrase := range slices.Concat(descriptions, f.labels, f.data.phrases, headings(content, atom.H3)) {
+	for _, phrase := range slices.Concat(descriptions, f.labels, f.data.phrases, headings) {
 		key := fold(phrase)
+		// Sites often cut one description to several lengths.
 		repeated := strings.Contains("\n"+said+"\n", "\n"+key+"\n") || len(key) > 40 && strings.Contains(said, key[:len(key)*3/4])
 		if key != "" && !repeated && !f.isSiteName(phrase) && len(said) < MaxSummary {
 			lines, said = append(lines, phrase), said+"\n"+key

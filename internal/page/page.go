@@ -22,7 +22,7 @@ const (
 	MaxText     = 64 << 10
 )
 
-// minArticle is the length in bytes below which the best block of prose is not taken for the whole content.
+// minArticle is the length in bytes below which the best block of prose must be most of a page to stand for it.
 const minArticle = 400
 
 // Source says where a page came from. Either field may be empty.
@@ -68,10 +68,11 @@ func Read(source []byte, from Source) (Document, error) {
 
 	doc := Document{Canonical: facts.canonical, Metas: facts.headMetas}
 	doc.Language = facts.language()
-	doc.Title = cut(facts.title(body), MaxTitle)
+	topHeadings := headings(body, atom.H1)
+	doc.Title = cut(facts.title(topHeadings), MaxTitle)
 	doc.Stressed = stressed.text(append([]*html.Node{body}, asides...))
 	text, content := mainText(root, body, &facts)
-	doc.Text, doc.Summary = text, facts.summary(doc.Title, content)
+	doc.Text, doc.Summary = text, facts.summary(doc.Title, append(topHeadings, headings(content, atom.H3)...))
 	if doc.Text == "" && doc.Summary == "" && doc.Stressed == "" {
 		return doc, ErrNoText
 	}
@@ -91,11 +92,11 @@ func mainText(root, body *html.Node, facts *facts) (string, *html.Node) {
 		return whole, content
 	}
 	text := textOf(article, MaxText)
-	switch declared := facts.declaresArticle(); {
-	case len(text) < minArticle && len(whole) > len(text) && (!declared || len(text) < minArticle/4):
-		return whole, content
-	case declared || 2*len(text) > len(whole):
+	switch {
+	case 2*len(text) > len(whole), facts.declaresArticle() && len(text) >= minArticle:
 		return text, article
+	case len(text) < minArticle:
+		return whole, content
 	}
 	// A shop's blurb or one post of many: the headings around it say the rest.
 	return text, content

@@ -5,9 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 // titleSeparator stands between a title's parts. A colon does so in Blogger's "Site: Post".
@@ -17,12 +14,11 @@ var titleSeparator = regexp.MustCompile(` (?:[-–—•·»«›>/~]|::|--) | ?
 var copyrightOwner = regexp.MustCompile(`©[-–\d ,]*(.+?)(?:[.,] | [-–|·] | \d{4}|$)`)
 
 // title returns the page's title without the site's name, which would give every page of "Moto Blog" a word on cars.
-func (f *facts) title(body *html.Node) string {
-	tops := headings(body, atom.H1)
+func (f *facts) title(topHeadings []string) string {
 	title := cmp.Or(f.titleTag, f.metas["og:title"])
 	// The page's own heading says more than a title that is missing, or the same on every page.
 	if title == "" || f.isSiteName(title) {
-		for _, other := range append([]string{f.metas["og:title"]}, tops...) {
+		for _, other := range append([]string{f.metas["og:title"]}, topHeadings...) {
 			if other != "" && !f.isSiteName(other) {
 				return other
 			}
@@ -44,7 +40,7 @@ func (f *facts) title(body *html.Node) string {
 		}
 	}
 	// With no name to go by, the page's heading or its title for sharing shows where the title proper ends.
-	own := append(tops, f.metas["og:title"])
+	own := append([]string{f.metas["og:title"]}, topHeadings...)
 	for _, gap := range slices.Backward(gaps) {
 		before := strings.TrimSpace(title[:gap[0]])
 		if before != "" && title[gap[0]] != ':' && slices.ContainsFunc(own, func(heading string) bool { return fold(heading) == fold(before) }) {
