@@ -65,13 +65,16 @@ func adColumn(header string) (column string, exact bool) {
 	return "", false
 }
 
-// countAdColumns says how much a row looks like the header of an ads file.
+// countAdColumns says how much a row looks like the header of an ads file. All complete headers rate the same.
 func countAdColumns(row []string) int {
 	found := map[string]bool{}
 	for _, cell := range row[:min(len(row), maxColumns)] {
 		if column, _ := adColumn(cell); column != "" {
 			found[column] = true
 		}
+	}
+	if !slices.ContainsFunc(requiredColumns, func(column string) bool { return !found[column] }) {
+		return maxColumns
 	}
 	return len(found)
 }

@@ -41,7 +41,7 @@ func newTable(r io.Reader, delimiter byte) *table {
 	return t
 }
 
-// openTable moves to the header: the row near the top in which, with some delimiter, count finds the most columns.
+// openTable moves to the header: the first of the rows near the top that count, with some delimiter, rates highest.
 // That reads past title rows and Excel's sep= line alike. With no such row, the table's cells are nil.
 func openTable(text io.Reader, count func(header []string) int) (*table, error) {
 	buffered := bufio.NewReaderSize(text, headSize)
@@ -54,7 +54,7 @@ func openTable(text io.Reader, count func(header []string) int) (*table, error) 
 	for _, candidate := range []byte(",;\t|") {
 		trial := newTable(bytes.NewReader(head), candidate)
 		for rows := 0; rows <= maxTitleRows && trial.next(); rows++ {
-			if n := count(trial.cells); n > most {
+			if n := count(trial.cells); n > most || n == most && trial.line < line {
 				most, delimiter, line = n, candidate, trial.line
 			}
 		}

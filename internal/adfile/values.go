@@ -1,6 +1,7 @@
 package adfile
 
 import (
+	"math/big"
 	"net/url"
 	"regexp"
 	"strings"
@@ -14,10 +15,18 @@ import (
 // amountParts splits an amount into what stands before its digits, the digits, and what follows them.
 var amountParts = regexp.MustCompile(`^([\pL\p{Sc}]*) ?([\d.,' ]*\d)(?:,-)? ?([\pL\p{Sc}]*)\.?$`)
 
+// scientific is how spreadsheets save a number that is too small or too large for its column.
+var scientific = regexp.MustCompile(`^\d([.,]\d{1,15})?[eE][-+]?\d\d?$`)
+
 var currencySigns = map[string]string{"zł": "PLN", "zl": "PLN", "€": "EUR", "$": "USD", "us$": "USD", "£": "GBP", "kč": "CZK"}
 
 // parseAmount reads an amount with at most one currency sign or code, and returns that currency's ISO 4217 code.
 func parseAmount(text string) (amount market.Micros, code string, err error) {
+	if scientific.MatchString(text) {
+		if exact, ok := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1)); ok {
+			text = exact.FloatString(6)
+		}
+	}
 	if parts := amountParts.FindStringSubmatch(text); parts != nil {
 		sign := strings.ToLower(parts[1] + parts[3])
 		code = currencySigns[sign]
