@@ -9,7 +9,7 @@ import (
 // resolveTopics turns topics as people type them (an id, a name or an IAB code) into ids, without repeats.
 func (s *Service) resolveTopics(field string, typed []string) ([]string, error) {
 	var ids []string
-	for _, text := range typed {
+	for _, text := range s.Topics().Rejoin(typed) {
 		id, ok := s.Topics().Resolve(text)
 		if !ok {
 			return nil, market.Invalidf(field, "there is no topic %.60q", text)

@@ -35,7 +35,9 @@ func readAds(path, encoding string) ([]adfile.Row, error) {
 // profileAds analyses the ads on all cores. One without an id is called by its line.
 func profileAds(ctx context.Context, matcher *topic.Matcher, rows []adfile.Row) ([]profiledAd, error) {
 	set := matcher.Set()
-	for _, row := range rows {
+	for r := range rows {
+		row := &rows[r]
+		row.Ad.Topics = set.Rejoin(row.Ad.Topics)
 		for i, name := range row.Ad.Topics {
 			id, ok := set.Resolve(name)
 			if !ok {
