@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"bytes"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -61,7 +60,7 @@ func causeOfAnswer(status int, header http.Header, body []byte) Cause {
 	case status/100 == 3:
 		return RedirectTrouble
 	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired,
-		status == http.StatusForbidden && bytes.Contains(body, []byte(`type="password"`)):
+		status == http.StatusForbidden && asksForPassword(body):
 		return LoginNeeded
 	case slices.Contains([]int{http.StatusForbidden, http.StatusNotAcceptable, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons}, status):
 		return Firewall
@@ -70,6 +69,8 @@ func causeOfAnswer(status int, header http.Header, body []byte) Cause {
 	}
 	return ServerError
 }
+
+var asksForPassword = regexp.MustCompile(`(?i)<input\s[^>]*type=["']?password`).Match
 
 // smallPage is the size in bytes up to which an answer may be a bare interstitial.
 const smallPage = 32 << 10

@@ -27,6 +27,8 @@ type Config struct {
 	Matcher *topic.Matcher
 	Now     func() time.Time
 	Log     *slog.Logger
+	// Zone is where the ledger's days begin. The default is UTC.
+	Zone *time.Location
 	// PublicURL is the network's origin. Its host stands for the network in ads.txt.
 	PublicURL string
 	// Gap is the pause between two pages of one host. Zero means DefaultGap.
@@ -41,11 +43,12 @@ type Config struct {
 
 // Crawler reads pages. It is safe for concurrent use, and any number may share a database.
 type Crawler struct {
-	cfg     Config
-	inbox   inbox
-	cores   cores
-	counts  counters
-	outside *fetch.Client
+	cfg      Config
+	inbox    inbox
+	cores    cores
+	counts   counters
+	outside  *fetch.Client
+	landings landings
 }
 
 // New returns a Crawler. It does nothing by itself until RunIntake or Run is called.
@@ -54,6 +57,7 @@ func New(cfg Config) *Crawler {
 		cfg.Now = time.Now
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	cfg.Zone = cmp.Or(cfg.Zone, time.UTC)
 	cfg.Gap = cmp.Or(cfg.Gap, DefaultGap)
 	cfg.Timeout = cmp.Or(cfg.Timeout, 20*time.Second)
 	c := &Crawler{cfg: cfg}

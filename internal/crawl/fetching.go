@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/trafny/trafny/internal/fetch"
@@ -34,6 +35,8 @@ type result struct {
 
 	// final is the page at which the redirects ended.
 	final market.PageURL
+	// temporary is set if one of them said that the page has not moved for good.
+	temporary bool
 	// known is set if that page is fresh, and so was not fetched.
 	known bool
 	// reading is nil unless its text came.
@@ -68,7 +71,7 @@ func failed(cause Cause, address, detail string) result {
 
 // attempt fetches a page, through the redirects that stay on the site. An error is this node's, not the site's.
 func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error) {
-	current, address := first, first.URL
+	current, address, temporary := first, first.URL, false
 	for range fetch.MaxRedirects + 1 {
 		if failure, err := t.permit(ctx, originOf(current.URL), address); err != nil || failure.Cause != "" {
 			return result{Failure: failure}, err
@@ -78,7 +81,7 @@ func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error
 			return result{}, err
 		}
 		if current != first && state.Crawled != nil && !state.Failing && t.now().Before(state.DueAt) {
-			return result{final: current, known: true}, nil
+			return result{final: current, temporary: temporary, known: true}, nil
 		}
 		visit := store.Visit{PageID: market.PageID(t.site.ID, first.URL), URL: address, At: t.now()}
 		got, location := t.request(ctx, &state, &visit)
@@ -90,12 +93,14 @@ func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error
 		}
 		t.noteVisit(visit)
 		if location == "" {
+			got.temporary = temporary
 			return got, nil
 		}
 		if current, got = t.follow(first, location); got.Cause != "" {
 			return got, nil
 		}
 		address = location
+		temporary = temporary || visit.Status != http.StatusMovedPermanently && visit.Status != http.StatusPermanentRedirect
 	}
 	return failed(RedirectTrouble, first.URL, fetch.ErrTooManyRedirects.Error()), nil
 }
@@ -104,8 +109,7 @@ func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error
 func (t *turn) follow(first market.PageURL, location string) (market.PageURL, result) {
 	from, _ := url.Parse(first.URL)
 	to, _ := url.Parse(location)
-	// The query may hold a secret, so it is not stored.
-	detail := "redirects to " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+	detail := redirectsTo(location)
 	next, err := t.site.PageURL(location)
 	switch {
 	case isGate(from, to):
@@ -119,6 +123,12 @@ func (t *turn) follow(first market.PageURL, location string) (market.PageURL, re
 		return next, failed(NotFound, first.URL, "redirects to the front page")
 	}
 	return next, result{}
+}
+
+// redirectsTo describes a redirect. It leaves out the query, which may hold a secret.
+func redirectsTo(location string) string {
+	location, _, _ = strings.Cut(location, "?")
+	return "redirects to " + location
 }
 
 // request makes one request, and fills in the visit. It returns either a result or where a redirect leads.
@@ -173,6 +183,9 @@ func download(resp *fetch.Response) ([]byte, result) {
 	return html, result{}
 }
 
+// formText is the length in bytes under which the text beside a password field is taken for the form's own.
+const formText = 300
+
 // read makes a profile of a page's HTML, unless its text is the one that the stored profile was made from.
 func (t *turn) read(ctx context.Context, state *store.PageState, resp *fetch.Response, html []byte) result {
 	got := &reading{etag: validator(resp, "ETag"), lastModified: validator(resp, "Last-Modified"), profile: state.Crawled}
@@ -189,6 +202,8 @@ func (t *turn) read(ctx context.Context, state *store.PageState, resp *fetch.Res
 	switch {
 	case errors.Is(err, page.ErrTooLarge), errors.Is(err, page.ErrTooDeep):
 		return failed(TooLarge, resp.URL, err.Error())
+	case len(doc.Text) < formText && asksForPassword(html):
+		return failed(LoginNeeded, resp.URL, "a login form in place of the text")
 	case err != nil:
 		return failed(NoText, resp.URL, err.Error())
 	}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -28,7 +29,13 @@ func putPage(ctx context.Context, tx *store.Tx, state *store.PageState) error {
 // putProfiled stores a page with one of its profiles, and the text from which that was made.
 func putProfiled(ctx context.Context, tx *store.Tx, state *store.PageState, source store.TextSource, content market.Content, profile *market.Profile) error {
 	if source == store.PushedText {
-		state.Pushed = profile
+		if state.Pushed = profile; state.AliasOf != 0 {
+			owner, err := tx.Page(ctx, state.AliasOf)
+			if err != nil {
+				return err
+			}
+			keepFlags(state.Pushed, owner.Crawled)
+		}
 	} else {
 		state.Crawled = profile
 	}
@@ -36,6 +43,14 @@ func putProfiled(ctx context.Context, tx *store.Tx, state *store.PageState, sour
 		return err
 	}
 	return tx.PutPageText(ctx, &store.PageText{PageID: state.ID, Source: source, Version: profile.Version, Content: content})
+}
+
+// keepFlags adds the sensitive subjects of a crawl to the pushed profile of an alias.
+// Serving does so itself where both profiles are in one row.
+func keepFlags(pushed, crawled *market.Profile) {
+	if pushed != nil && crawled != nil {
+		pushed.Sensitive = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pushed.Sensitive, crawled.Sensitive))))
+	}
 }
 
 // recorder stores the result of one attempt.
@@ -49,7 +64,10 @@ type recorder struct {
 }
 
 func (r *recorder) record(ctx context.Context, asked market.PageURL, got *result) error {
-	var err error
+	err := r.spotGate(ctx, asked, got)
+	if err != nil {
+		return err
+	}
 	if got.Cause != "" {
 		err = r.fail(ctx, asked, got)
 	} else {
@@ -59,6 +77,28 @@ func (r *recorder) record(ctx context.Context, asked market.PageURL, got *result
 		return err
 	}
 	return r.tx.DropSparePages(ctx, r.site.ID, maxSparePages)
+}
+
+// gatePaths is how many paths may lead to one page for a while. More are not forms of its address.
+const gatePaths = 4
+
+// spotGate turns a result into a failure if it ended at a page to which the site sends
+// many others for the time being: a login or consent page that its name does not give away.
+func (r *recorder) spotGate(ctx context.Context, asked market.PageURL, got *result) error {
+	if got.Cause != "" || !got.temporary || asked.Path == got.final.Path {
+		return nil
+	}
+	target, gated := market.PageID(r.site.ID, got.final.URL), failed(LoginNeeded, asked.URL, redirectsTo(got.final.URL))
+	spotted, err := r.tx.HasFailure(ctx, r.site.ID, gated.Failure)
+	if err != nil {
+		return err
+	}
+	paths, err := r.tx.AliasPaths(ctx, target)
+	if err != nil || !spotted && paths < gatePaths {
+		return err
+	}
+	*got = gated
+	return r.tx.DropAliases(ctx, target)
 }
 
 // open returns a page's row, to be stored as just tried, and takes the page out of the frontier.
@@ -187,6 +227,7 @@ func (r *recorder) alias(ctx context.Context, page market.PageURL, owner *store.
 		Page: market.Page{ID: old.ID, SiteID: old.SiteID, URL: old.URL, AliasOf: owner.ID, Pushed: old.Pushed, ReadAt: r.now, DueAt: owner.DueAt},
 		Path: old.Path, CreatedAt: old.CreatedAt, AskedAt: old.AskedAt,
 	}
+	keepFlags(state.Pushed, owner.Crawled)
 	// An owner with aliases is worth keeping, and a correction follows the page to its new address.
 	if owner.Spare || len(old.Corrected) > 0 && len(owner.Corrected) == 0 {
 		if owner.Spare = false; len(owner.Corrected) == 0 {

@@ -2,26 +2,32 @@ package store
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/tally"
 )
 
-// failingPages selects the failures that matter to a site. It repeats the condition of the index pages_failing.
-const failingPages = ` FROM pages WHERE site_id = ? AND cause <> '' AND pushed IS NULL`
-
-// FailedPage is a page whose latest attempt failed.
+// FailedPage is a page that cannot be read.
 type FailedPage struct {
 	ID  market.ID
 	URL string
 	Failure
+	Since time.Time
 }
 
-func failedFields(p *FailedPage) []any { return []any{&p.ID, &p.URL, &p.Cause, &p.CauseURL, &p.Detail} }
+func failedFields(p *FailedPage) []any {
+	return []any{&p.ID, &p.URL, &p.Cause, &p.CauseURL, &p.Detail, millis{&p.Since}}
+}
+
+// failingPages repeats the condition of the index pages_failing. A pushed page needs no reading.
+const failingPages = ` FROM pages WHERE cause <> '' AND pushed IS NULL`
 
 // FailedPages returns up to limit of a site's pages that fail for a cause, the last asked for first.
 func (r *Reader) FailedPages(ctx context.Context, site market.ID, cause string, limit int) ([]FailedPage, error) {
-	return all(ctx, r, failedFields, `SELECT id, url, cause, cause_url, cause_detail`+failingPages+` AND cause = ? ORDER BY asked_at DESC LIMIT ?`, site, cause, limit)
+	return all(ctx, r, failedFields, `SELECT id, url, cause, cause_url, cause_detail, failing_since`+failingPages+
+		` AND site_id = ? AND cause = ? ORDER BY asked_at DESC LIMIT ?`, site, cause, limit)
 }
 
 // ForgiveFailure forgets a page's failure, and makes it due.
@@ -31,16 +37,58 @@ func (tx *Tx) ForgiveFailure(ctx context.Context, page market.ID) error {
 	return err
 }
 
-// Trouble sums up the pages of a site that fail for one cause.
-type Trouble struct {
-	Cause string
-	Pages int
-	Since time.Time
+// troubledPages has each failing page under its cause. Under 'unread' it has the pages, failing or still
+// queued, that have never been read though their first and latest ad requests are a week apart.
+const troubledPages = `(
+	SELECT site_id, id, url, cause, cause_url, cause_detail, failing_since AS since, asked_at` + failingPages + `
+	UNION ALL
+	SELECT site_id, id, url, 'unread', url, cause, created_at, asked_at` + failingPages + `
+		AND crawled IS NULL AND alias_of = 0 AND cause <> 'not-found' AND asked_at - created_at >= ` + weekMillis + `
+	UNION ALL
+	SELECT site_id, id, url, 'unread', url, 'queued', created_at, asked_at FROM frontier
+		WHERE asked_at - created_at >= ` + weekMillis + ` AND NOT EXISTS (SELECT 1 FROM pages WHERE pages.id = frontier.id)
+	) AS troubled`
+
+const weekMillis = "604800000"
+
+// TroubledPages yields a site's failing and long unread pages that were asked for since a time, the last asked for first.
+func (r *Reader) TroubledPages(ctx context.Context, site market.ID, askedSince time.Time) iter.Seq2[FailedPage, error] {
+	return each(ctx, r, failedFields, `SELECT id, url, cause, cause_url, cause_detail, since FROM `+troubledPages+
+		` WHERE site_id = ? AND asked_at >= ? ORDER BY asked_at DESC, id`, site, at(askedSince))
 }
 
-func troubleFields(t *Trouble) []any { return []any{&t.Cause, &t.Pages, millis{&t.Since}} }
+// Trouble is one cause on one site.
+type Trouble struct {
+	SiteID market.ID
+	Cause  string
+	Since  time.Time
+	// SeenAt is the last time at which it was marked as seen, if ever.
+	SeenAt time.Time
+}
 
-// Troubles groups by cause the failing pages of a site that were asked for since a time.
-func (r *Reader) Troubles(ctx context.Context, site market.ID, askedSince time.Time) ([]Trouble, error) {
-	return all(ctx, r, troubleFields, `SELECT cause, COUNT(*), MIN(failing_since)`+failingPages+` AND asked_at >= ? GROUP BY cause ORDER BY cause`, site, at(askedSince))
+// Troubles groups the TroubledPages of all sites by site and cause.
+func (r *Reader) Troubles(ctx context.Context, askedSince time.Time) ([]Trouble, error) {
+	return all(ctx, r, func(t *Trouble) []any { return []any{&t.SiteID, &t.Cause, millis{&t.Since}, millis{&t.SeenAt}} },
+		`SELECT site_id, cause, MIN(since), MAX(seen_at) FROM `+troubledPages+` LEFT JOIN crawl_problems USING (site_id, cause)
+		WHERE asked_at >= ? GROUP BY site_id, cause ORDER BY site_id, cause`, at(askedSince))
+}
+
+// MarkTroubleSeen moves a trouble's SeenAt to now. It reports false if another has moved it since it was read.
+func (tx *Tx) MarkTroubleSeen(ctx context.Context, t Trouble, now time.Time) (bool, error) {
+	n, err := tx.affected(ctx, `INSERT INTO crawl_problems (site_id, cause, seen_at) VALUES (?, ?, ?)
+		ON CONFLICT (site_id, cause) DO UPDATE SET seen_at = excluded.seen_at WHERE crawl_problems.seen_at = ?`, t.SiteID, t.Cause, at(now), at(t.SeenAt))
+	return n > 0, err
+}
+
+// EachSiteRequests calls fn with a site's ad requests on each of some days, for each key of a dimension.
+func (r *Reader) EachSiteRequests(ctx context.Context, site market.ID, by tally.Dimension, from, to market.Day, fn func(market.Day, tally.Key, int64)) error {
+	for sheet, err := range r.sheetsOf(ctx, tally.Site, site, by, from, to) {
+		if err == nil {
+			err = sheet.Cells.Each(func(key tally.Key, counts *tally.Counts) { fn(sheet.Day, key, counts[tally.Requests]) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -68,3 +68,13 @@ func (tx *Tx) DequeueAlike(ctx context.Context, missed *Queued, before time.Time
 	return tx.exec(ctx, `DELETE FROM frontier WHERE site_id = ? AND asks = 1 AND (shape = ? AND asked_at <= ? OR asked_at < ?)`,
 		missed.SiteID, missed.Shape, at(missed.AskedAt), at(before))
 }
+
+// IsQueued reports whether a page waits in the frontier.
+func (r *Reader) IsQueued(ctx context.Context, page market.ID) (bool, error) {
+	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1 FROM frontier WHERE id = ?)`, page)
+}
+
+// QueueLength returns how many pages wait, on all sites.
+func (r *Reader) QueueLength(ctx context.Context) (int, error) {
+	return one(ctx, r, single[int], `SELECT COUNT(*) FROM frontier`)
+}

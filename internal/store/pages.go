@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -139,9 +140,34 @@ func (r *Reader) ForgettablePages(ctx context.Context, site market.ID, since tim
 
 // DropPage removes a page. Its aliases become unread pages.
 func (tx *Tx) DropPage(ctx context.Context, id market.ID) error {
-	if _, err := tx.changePages(ctx, `UPDATE pages SET alias_of = 0, due_at = 0 WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, id); err != nil {
+	if err := tx.DropAliases(ctx, id); err != nil {
 		return err
 	}
 	_, err := tx.changePages(ctx, `DELETE FROM pages WHERE id = ? RETURNING id`, id)
 	return err
+}
+
+// OpenPages yields up to limit pages whose latest read was good and needed no secret,
+// and for which nothing was pushed. Ids are hashes, so their order is a fair sample.
+func (r *Reader) OpenPages(ctx context.Context, limit int) iter.Seq2[market.Page, error] {
+	return each(ctx, r, func(p *market.Page) []any {
+		return []any{&p.ID, &p.SiteID, &p.URL, asOptionalProfile{&p.Crawled}, asJSON{&p.Corrected}}
+	}, `SELECT id, site_id, url, crawled, corrected FROM pages
+		WHERE crawled IS NOT NULL AND pushed IS NULL AND cause = '' AND NOT confidential ORDER BY id LIMIT ?`, limit)
+}
+
+// AliasPaths returns how many different paths a page's aliases have.
+func (r *Reader) AliasPaths(ctx context.Context, page market.ID) (int, error) {
+	return one(ctx, r, single[int], `SELECT COUNT(DISTINCT path) FROM pages WHERE alias_of = ? AND alias_of <> 0`, page)
+}
+
+// DropAliases makes a page's aliases unread pages.
+func (tx *Tx) DropAliases(ctx context.Context, page market.ID) error {
+	_, err := tx.changePages(ctx, `UPDATE pages SET alias_of = 0, due_at = 0 WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, page)
+	return err
+}
+
+// HasFailure reports whether any page of a site fails with a cause and a detail.
+func (r *Reader) HasFailure(ctx context.Context, site market.ID, f Failure) (bool, error) {
+	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1`+failingPages+` AND site_id = ? AND cause = ? AND cause_detail = ?)`, site, f.Cause, f.Detail)
 }

@@ -97,11 +97,10 @@ CREATE TABLE crawl_visits (
     PRIMARY KEY (site_id, number)
 ) /* STRICT */;
 
--- Problems are worked out from pages. A row here only remembers whether the publisher has been told.
+-- Problems are worked out from pages. A row here says that the publisher has been told, and when the problem was last seen.
 CREATE TABLE crawl_problems (
     site_id BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,
     cause   TEXT NOT NULL,
-    told_at BIGINT NOT NULL,
     seen_at BIGINT NOT NULL,
     PRIMARY KEY (site_id, cause)
 ) /* STRICT */;

@@ -1,0 +1,201 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+	"github.com/trafny/trafny/robots"
+)
+
+const (
+	// problemDays is how far back ad requests count. A page that had none since is no longer a problem.
+	problemDays = 7
+	// maxExamples is how many pages a problem names.
+	maxExamples = 5
+)
+
+// Problem is all the pages of a site that cannot be read for one cause.
+// Its texts are plain, and quote the site, so escape them in HTML.
+type Problem struct {
+	Cause Cause `json:"cause"`
+	// Line and Rule are the line of the robots.txt at RobotsURL that blocks the first example.
+	Line      int    `json:"line,omitempty"`
+	Rule      string `json:"rule,omitempty"`
+	RobotsURL string `json:"robots_url,omitempty"`
+	Title     string `json:"title"`
+	Message   string `json:"message"`
+	// Fix says what to do. It ends with Paste, the lines to add to robots.txt, if there are any.
+	Fix   string    `json:"fix"`
+	Paste string    `json:"paste,omitempty"`
+	Since time.Time `json:"since"`
+	Pages int       `json:"pages"`
+	// Requests counts these pages' ad requests, one a slot, in the last week and from the day on which each began to fail.
+	Requests int64 `json:"requests"`
+	// Context is the rung in use for the first example.
+	Context market.Context `json:"context"`
+	// Examples are the pages that were last asked for.
+	Examples []Example `json:"examples"`
+}
+
+// Example is one page of a Problem.
+type Example struct {
+	URL string `json:"url"`
+	// Detail is a short technical note in English, such as "HTTP 503".
+	Detail  string         `json:"detail"`
+	Context market.Context `json:"context"`
+}
+
+// Advice returns Fix without Paste, for a page that shows the two apart.
+func (p Problem) Advice() string { return strings.TrimSpace(strings.TrimSuffix(p.Fix, p.Paste)) }
+
+// Problems returns a site's problems in the order of Causes, in Polish for "pl" and otherwise in English.
+func (c *Crawler) Problems(ctx context.Context, site *market.Site, lang string) ([]Problem, error) {
+	byCause := map[Cause][]store.FailedPage{}
+	for page, err := range c.cfg.Store.TroubledPages(ctx, site.ID, c.problemsSince()) {
+		if err != nil {
+			return nil, err
+		}
+		byCause[Cause(page.Cause)] = append(byCause[Cause(page.Cause)], page)
+	}
+	problems := []Problem{}
+	for _, cause := range Causes {
+		if pages := byCause[cause]; len(pages) > 0 {
+			problem, err := c.describe(ctx, site, pages)
+			if err != nil {
+				return nil, err
+			}
+			problems = append(problems, problem.In(lang))
+		}
+	}
+	return problems, nil
+}
+
+func (c *Crawler) problemsSince() time.Time { return c.now().AddDate(0, 0, -problemDays) }
+
+// describe fills in all of a problem but its texts.
+func (c *Crawler) describe(ctx context.Context, site *market.Site, pages []store.FailedPage) (Problem, error) {
+	p := Problem{Cause: Cause(pages[0].Cause), Pages: len(pages), Since: pages[0].Since}
+	firstDays := make(map[market.ID]market.Day, len(pages))
+	for _, page := range pages {
+		if firstDays[page.ID] = market.DayOf(page.Since, c.cfg.Zone); page.Since.Before(p.Since) {
+			p.Since = page.Since
+		}
+	}
+	err := c.eachRecentRequests(ctx, site.ID, tally.ByPage, func(day market.Day, key tally.Key, requests int64) {
+		if first, failing := firstDays[key.ID]; failing && day >= first {
+			p.Requests += requests
+		}
+	})
+	if err != nil {
+		return p, err
+	}
+	for _, page := range pages[:min(len(pages), maxExamples)] {
+		rung, err := c.rung(ctx, site, page)
+		if err != nil {
+			return p, err
+		}
+		p.Examples = append(p.Examples, Example{URL: page.URL, Detail: page.Detail, Context: rung})
+	}
+	if p.Context = p.Examples[0].Context; p.Cause == Blocked {
+		err = c.quoteRules(ctx, site, &p, pages)
+	}
+	return p, err
+}
+
+// quoteRules finds the line that blocks the first page, and the lines that would let in all those of its origin.
+func (c *Crawler) quoteRules(ctx context.Context, site *market.Site, p *Problem, pages []store.FailedPage) error {
+	const maxRules = 20
+	files, err := c.cfg.Store.RobotsFiles(ctx, site.ID)
+	if err != nil {
+		return err
+	}
+	origin := originOf(pages[0].CauseURL)
+	body := files[origin].Good.Body
+	policy := robots.Parse(body).For(agents...)
+	verdict := policy.Check(pages[0].CauseURL)
+	p.RobotsURL, p.Line, p.Rule = origin+"/robots.txt", verdict.Line, clip(verdict.Rule)
+	for range maxRules {
+		i := slices.IndexFunc(pages, func(page store.FailedPage) bool {
+			return originOf(page.CauseURL) == origin && !policy.Check(page.CauseURL).Allowed
+		})
+		if i < 0 {
+			break
+		}
+		lines := robots.Unblock(body, pages[i].CauseURL, agents...)
+		p.Paste, body, pages = p.Paste+lines, slices.Concat(body, []byte("\n"+lines)), pages[i+1:]
+		policy = robots.Parse(body).For(agents...)
+	}
+	p.Paste = strings.TrimSpace(p.Paste)
+	return nil
+}
+
+// rung returns the context in which a page that cannot be read gets its ads.
+func (c *Crawler) rung(ctx context.Context, site *market.Site, failed store.FailedPage) (market.Context, error) {
+	state, err := c.cfg.Store.PageState(ctx, failed.ID)
+	switch {
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return "", err
+	case state.Crawled != nil || state.AliasOf != 0:
+		return market.ContextCopy, nil
+	case state.Outside != nil:
+		return market.ContextOutside, nil
+	}
+	// A read page under any folder above this one is also under the topmost.
+	top := strings.TrimPrefix(failed.URL, originOf(failed.URL))
+	top, _, _ = strings.Cut(top, "?")
+	for top = path.Dir(top); path.Dir(top) != "/" && top != "."; {
+		top = path.Dir(top)
+	}
+	for _, step := range []struct {
+		prefix string
+		rung   market.Context
+	}{{top + "/", market.ContextSection}, {"/", market.ContextSite}} {
+		read, err := c.cfg.Store.ProfilesUnder(ctx, site.ID, step.prefix, maxExamples)
+		if err != nil || slices.ContainsFunc(read, func(p market.Profile) bool { return len(p.Topics) > 0 }) {
+			return step.rung, err
+		}
+	}
+	switch {
+	case len(site.Settings.Topics) > 0 || len(state.Corrected) > 0:
+		return market.ContextSite, nil
+	case c.cfg.Matcher != nil && len(c.cfg.Matcher.URL(failed.URL).Topics) > 0:
+		return market.ContextURL, nil
+	}
+	return market.ContextNone, nil
+}
+
+// Coverage says how many of a site's ad requests in the last week, one a slot, rested on the page's own text.
+type Coverage struct {
+	Requests int64 `json:"requests"`
+	Read     int64 `json:"read_requests"`
+	// Share is Read over Requests, or 0 with no requests.
+	Share     float64                  `json:"read_share"`
+	ByContext map[market.Context]int64 `json:"by_context"`
+}
+
+// Coverage returns a site's coverage, as far as the ledger has written its counts.
+func (c *Crawler) Coverage(ctx context.Context, site *market.Site) (Coverage, error) {
+	coverage := Coverage{ByContext: map[market.Context]int64{}}
+	err := c.eachRecentRequests(ctx, site.ID, tally.ByContext, func(_ market.Day, key tally.Key, requests int64) {
+		rung := market.Context(key.Name)
+		coverage.ByContext[rung] += requests
+		if coverage.Requests += requests; rung.Read() {
+			coverage.Read += requests
+		}
+	})
+	coverage.Share = float64(coverage.Read) / float64(max(1, coverage.Requests))
+	return coverage, err
+}
+
+func (c *Crawler) eachRecentRequests(ctx context.Context, site market.ID, by tally.Dimension, fn func(market.Day, tally.Key, int64)) error {
+	today := market.DayOf(c.now(), c.cfg.Zone)
+	// Tomorrow is included for a process that has not been told the network's zone.
+	return c.cfg.Store.EachSiteRequests(ctx, site, by, today-problemDays+1, today+1, fn)
+}
