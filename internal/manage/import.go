@@ -42,6 +42,9 @@ type ImportResult struct {
 // Larger files go by terms, and are refined in the background.
 const modelImportLimit = 200
 
+// importsPerAccount is how many files an account may send in a throttleWindow.
+const importsPerAccount = 30
+
 // ImportAds adds the ads of a file, and updates those that an earlier import added with the same
 // id. It takes the whole file or none of it. Faults in rows come back as adfile.RowErrors.
 func (s *Service) ImportAds(ctx context.Context, actor Actor, file io.Reader, options ImportOptions) (ImportResult, error) {
@@ -51,7 +54,13 @@ func (s *Service) ImportAds(ctx context.Context, actor Actor, file io.Reader, op
 	if !actor.Has(Operator) {
 		options.AccountID = actor.AccountID
 	}
+	if err := s.ration(ctx, actor, "import", importsPerAccount); err != nil {
+		return ImportResult{}, err
+	}
 	rows, err := adfile.Read(file, options.Encoding)
+	if len(rows) > MaxAds && !actor.Has(Operator) {
+		err = errTooManyAds
+	}
 	if err == nil {
 		err = s.profileRows(rows)
 	}
@@ -69,7 +78,7 @@ func (s *Service) ImportAds(ctx context.Context, actor Actor, file io.Reader, op
 			}
 		}
 		detail := fmt.Sprintf("%d added, %d updated", run.result.Added, run.result.Updated)
-		return run.result, s.audit(ctx, tx, actor, "ads.import", options.AccountID, detail)
+		return run.result, cmp.Or(checkUsage(ctx, tx, actor), s.audit(ctx, tx, actor, "ads.import", options.AccountID, detail))
 	})
 }
 

@@ -19,6 +19,7 @@ func (s *Service) jobs() []job {
 	return []job{
 		{"deliver mail", 2 * time.Second, s.DeliverMail},
 		{"delete what has expired", time.Hour, s.deleteExpired},
+		{"delete unused pictures", time.Hour, s.DeleteUnusedUploads},
 	}
 }
 

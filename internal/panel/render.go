@@ -110,6 +110,8 @@ func (p *Panel) functions(l *locale.Locale) template.FuncMap {
 		},
 		"publicURL": p.manage.PublicURL,
 		"asset":     assetURL,
+		"adPicture": adPicture,
+		"domain":    domain,
 		"dict":      dict,
 		"options":   options,
 		"has":       slices.Contains[[]string],

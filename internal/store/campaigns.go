@@ -24,6 +24,8 @@ func (r *Reader) Campaign(ctx context.Context, id market.ID) (market.Campaign, e
 type CampaignFilter struct {
 	AccountID market.ID
 	Kind      market.Kind
+	// WithoutHouse leaves out publishers' fallback campaigns.
+	WithoutHouse bool
 	Paging
 }
 
@@ -32,6 +34,7 @@ func (r *Reader) Campaigns(ctx context.Context, want CampaignFilter) ([]market.C
 	var f filter
 	f.add(want.AccountID != 0, "account_id = ?", want.AccountID)
 	f.add(want.Kind != "", "kind = ?", want.Kind)
+	f.add(want.WithoutHouse, "kind <> ?", market.House)
 	return campaigns.list(ctx, r, f, want.Paging)
 }
 

@@ -1,0 +1,216 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// AdChange holds what is to be changed in an ad. A nil field stays as it is.
+// A change of anything but Price and Paused needs the operator's approval again.
+type AdChange struct {
+	Headline   *string       `json:"headline,omitempty"`
+	Body       *string       `json:"body,omitempty"`
+	URL        *string       `json:"url,omitempty" doc:"The landing page."`
+	Language   *string       `json:"language,omitempty" doc:"ISO 639-1. Empty leaves it to be told from the text."`
+	Keywords   *[]string     `json:"keywords,omitempty" doc:"They help to say what the ad is about, and do not narrow where it runs."`
+	Topics     *[]string     `json:"topics,omitempty" doc:"Ids, names or IAB codes. Needed only if the text has no clear topic."`
+	PictureID  *market.ID    `json:"picture_id,omitempty" doc:"An uploaded picture. \"0\" removes the ad's picture."`
+	PictureURL *string       `json:"picture_url,omitempty" doc:"A picture that the network fetches, in place of an uploaded one."`
+	Banner     *bool         `json:"banner,omitempty" doc:"Shows the picture alone, with the headline as its alternative text."`
+	Price      *market.Price `json:"price,omitempty" doc:"Replaces the campaign's price for this ad. An amount of 0 goes back to the campaign's."`
+	Paused     *bool         `json:"paused,omitempty"`
+}
+
+// OwnAd is an ad with what it is matched by.
+type OwnAd struct {
+	market.Ad
+	FoundTopics   []string `json:"found_topics" doc:"The topics by which the ad is matched, best first."`
+	FoundLanguage string   `json:"found_language"`
+}
+
+func ownAdOf(ad market.Ad) OwnAd {
+	topics := mapped(ad.Profile.Topics, func(t market.TopicWeight) string { return t.ID })
+	return OwnAd{ad, append([]string{}, topics...), cmp.Or(ad.Language, ad.Profile.Language)}
+}
+
+// ownAd returns an ad of the actor's, and its campaign.
+func ownAd(ctx context.Context, r *store.Reader, actor Actor, id market.ID, wants intent) (market.Ad, market.Campaign, error) {
+	ad, err := r.Ad(ctx, id)
+	if market.CodeOf(err) == market.Internal {
+		return market.Ad{}, market.Campaign{}, err
+	}
+	// An ad that does not exist has no campaign, and is refused just as another account's is.
+	campaign, err := ownCampaign(ctx, r, actor, ad.CampaignID, wants)
+	if err != nil {
+		return market.Ad{}, campaign, err
+	}
+	return ad, campaign, nil
+}
+
+// Ad returns one ad.
+func (s *Service) Ad(ctx context.Context, actor Actor, id market.ID) (OwnAd, error) {
+	ad, _, err := ownAd(ctx, s.read(), actor, id, toRead)
+	return ownAdOf(ad), err
+}
+
+// Ads lists a campaign's ads, oldest first.
+func (s *Service) Ads(ctx context.Context, actor Actor, campaign market.ID, paging store.Paging) ([]OwnAd, error) {
+	if _, err := ownCampaign(ctx, s.read(), actor, campaign, toRead); err != nil {
+		return nil, err
+	}
+	ads, err := s.read().Ads(ctx, store.AdFilter{CampaignID: campaign, Paging: paging})
+	return mapped(ads, ownAdOf), err
+}
+
+func (s *Service) blankAd(campaign *market.Campaign) market.Ad {
+	return market.Ad{ID: market.NewID(), AccountID: campaign.AccountID, CampaignID: campaign.ID, CreatedAt: s.stamp()}
+}
+
+// AddAd adds an ad to a campaign. It waits for approval, unless it is the operator's.
+func (s *Service) AddAd(ctx context.Context, actor Actor, campaignID market.ID, want AdChange) (OwnAd, error) {
+	campaign, err := ownCampaign(ctx, s.read(), actor, campaignID, toChange)
+	if err != nil {
+		return OwnAd{}, err
+	}
+	ad := s.blankAd(&campaign)
+	if err := s.applyAd(actor, want, &ad); err != nil {
+		return OwnAd{}, err
+	}
+	if err := s.profileAd(&ad, campaign.Kind); err != nil {
+		return OwnAd{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (OwnAd, error) {
+		if err := s.putAd(ctx, tx, actor, &ad, nil); err != nil {
+			return OwnAd{}, err
+		}
+		return ownAdOf(ad), checkUsage(ctx, tx, actor)
+	})
+}
+
+// UpdateAd changes an ad.
+func (s *Service) UpdateAd(ctx context.Context, actor Actor, id market.ID, want AdChange) (OwnAd, error) {
+	// The model is too slow to run inside the transaction, so the ad is profiled first, and read again there.
+	draft, campaign, err := ownAd(ctx, s.read(), actor, id, toChange)
+	if err != nil {
+		return OwnAd{}, err
+	}
+	if draft.FeedID != 0 && want != (AdChange{Paused: want.Paused}) {
+		return OwnAd{}, errFeedAd
+	}
+	seen := draft
+	if err := s.applyAd(actor, want, &draft); err != nil {
+		return OwnAd{}, err
+	}
+	if !draft.SameCreative(&seen) {
+		if err := s.profileAd(&draft, campaign.Kind); err != nil {
+			return OwnAd{}, err
+		}
+	}
+	return change(ctx, s, func(tx *store.Tx) (OwnAd, error) {
+		old, err := tx.Ad(ctx, id)
+		if err == nil && !old.SameCreative(&seen) {
+			err = market.Errorf(market.Conflict, "someone else changed this ad just now: look at it again")
+		}
+		ad := old
+		if err := cmp.Or(err, s.applyAd(actor, want, &ad)); err != nil {
+			return OwnAd{}, err
+		}
+		ad.Profile = draft.Profile
+		err = s.putAd(ctx, tx, actor, &ad, &old)
+		return ownAdOf(ad), err
+	})
+}
+
+var errFeedAd = market.Errorf(market.Conflict, "this ad comes from a product feed, so it can only be paused here")
+
+// RemoveAd removes an ad. What it was billed stays in the reports.
+func (s *Service) RemoveAd(ctx context.Context, actor Actor, id market.ID) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		ad, _, err := ownAd(ctx, &tx.Reader, actor, id, toChange)
+		if err != nil {
+			return err
+		}
+		if ad.FeedID != 0 {
+			return errFeedAd
+		}
+		return cmp.Or(tx.DeleteAd(ctx, id), s.audit(ctx, tx, actor, "ad.remove", id, ad.Headline))
+	})
+}
+
+func (s *Service) applyAd(actor Actor, want AdChange, ad *market.Ad) (err error) {
+	setIfGiven(&ad.Headline, want.Headline)
+	setIfGiven(&ad.Body, want.Body)
+	setIfGiven(&ad.URL, want.URL)
+	setIfGiven(&ad.Language, want.Language)
+	setIfGiven(&ad.Keywords, want.Keywords)
+	setIfGiven(&ad.Banner, want.Banner)
+	setIfGiven(&ad.Price, want.Price)
+	setIfGiven(&ad.Paused, want.Paused)
+	if ad.Language = strings.ToLower(ad.Language); ad.Price.Amount == 0 {
+		ad.Price = market.Price{}
+	}
+	switch {
+	case want.PictureURL != nil && *want.PictureURL != ad.PictureURL:
+		ad.PictureID, ad.PictureURL, ad.Trusted = 0, *want.PictureURL, actor.Has(Operator)
+	case want.PictureID != nil && want.PictureURL == nil:
+		ad.PictureURL, ad.Trusted = "", false
+	}
+	if ad.PictureURL == "" {
+		setIfGiven(&ad.PictureID, want.PictureID)
+	}
+	if want.Topics != nil {
+		if ad.Topics, err = s.resolveTopics("topics", *want.Topics); err != nil {
+			return err
+		}
+	}
+	return ad.Validate()
+}
+
+// profileAd finds what an ad is about, and refuses one that must fit its pages and never could.
+func (s *Service) profileAd(ad *market.Ad, kind market.Kind) error {
+	ad.Profile = s.cfg.Matcher.Ad(ad).Profile
+	if auction.NeedsFit(kind) && !s.hasClearTopic(&ad.Profile) {
+		return market.Invalidf("topics", "the text does not say clearly what this ad is about: choose a topic for it")
+	}
+	return nil
+}
+
+// hasClearTopic reports whether an ad would clear the floor of fit on a page that is wholly on its own main topic.
+func (s *Service) hasClearTopic(ad *market.Profile) bool {
+	if len(ad.Topics) == 0 {
+		return false
+	}
+	page, aim := topic.Declared([]string{ad.MainTopic()}), s.Topics().Aim(ad)
+	return s.Topics().Reach(&page, nil).Fit(&aim) >= topic.Floor
+}
+
+// putAd stores an ad with the review that it is due. Old is nil for a new ad.
+func (s *Service) putAd(ctx context.Context, tx *store.Tx, actor Actor, ad, old *market.Ad) error {
+	action := "ad.update"
+	if old == nil {
+		action, old = "ad.add", &market.Ad{Review: market.Approved}
+	}
+	if ad.PictureID != 0 && ad.PictureID != old.PictureID {
+		if uploaded, err := tx.Uploaded(ctx, actor.AccountID, ad.PictureID); err != nil || !uploaded {
+			return cmp.Or(err, market.Invalidf("image", "the uploaded picture is no longer kept: upload it again"))
+		}
+	}
+	if !ad.SameCreative(old) {
+		owner, err := tx.Account(ctx, ad.AccountID)
+		if err != nil {
+			return err
+		}
+		// The operator vouches for what they write, but mending a word in an ad that waits does not approve the rest.
+		ad.Review, ad.ReviewNote = market.Pending, ""
+		if owner.Operator || actor.Has(Operator) && old.Review == market.Approved {
+			ad.Review = market.Approved
+		}
+	}
+	return cmp.Or(tx.PutAd(ctx, ad), s.audit(ctx, tx, actor, action, ad.ID, ad.Headline))
+}

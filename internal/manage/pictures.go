@@ -1,0 +1,89 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/picture"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	// uploadsPerAccount is how many pictures an account may have decoded in a throttleWindow.
+	uploadsPerAccount = 60
+	// unusedUploadLifetime leaves time to finish the ad that a picture was uploaded for.
+	unusedUploadLifetime = 24 * time.Hour
+)
+
+// Upload is a picture that an ad may now name.
+type Upload struct {
+	ID     market.ID `json:"picture_id"`
+	Width  int       `json:"width"`
+	Height int       `json:"height"`
+}
+
+// mayMakeAds checks that the actor is an advertiser, or a publisher, who has fallback ads.
+func (a Actor) mayMakeAds(wants intent) error {
+	if a.Has(Publisher) {
+		return a.may(Publisher, wants)
+	}
+	return a.may(Advertiser, wants)
+}
+
+// ration counts a piece of costly work, and refuses it once the actor's account has asked for too many. The operator is not counted.
+func (s *Service) ration(ctx context.Context, actor Actor, work string, limit int) error {
+	if actor.Has(Operator) {
+		return nil
+	}
+	err := s.throttle(ctx, work+" "+actor.AccountID.String(), limit)
+	if market.CodeOf(err) == market.TooMany {
+		return market.Errorf(market.TooMany, "an account may do this %d times in 15 minutes: wait, then try again", limit)
+	}
+	return err
+}
+
+// UploadPicture cleans a picture and keeps it for the actor's ads.
+func (s *Service) UploadPicture(ctx context.Context, actor Actor, file io.Reader) (Upload, error) {
+	if err := actor.mayMakeAds(toChange); err != nil {
+		return Upload{}, err
+	}
+	if err := s.ration(ctx, actor, "upload", uploadsPerAccount); err != nil {
+		return Upload{}, err
+	}
+	clean, err := picture.Clean(file)
+	if err != nil {
+		return Upload{}, err
+	}
+	clean.ID, clean.CreatedAt = market.PictureID(clean.Data), s.stamp()
+	return change(ctx, s, func(tx *store.Tx) (Upload, error) {
+		return Upload{clean.ID, clean.Width, clean.Height}, cmp.Or(tx.PutUpload(ctx, actor.AccountID, &clean), checkUsage(ctx, tx, actor))
+	})
+}
+
+// UploadedPicture returns a picture that the actor's account uploaded.
+func (s *Service) UploadedPicture(ctx context.Context, actor Actor, id market.ID) (*market.Picture, error) {
+	if err := actor.mayMakeAds(toRead); err != nil {
+		return nil, err
+	}
+	if uploaded, err := s.read().Uploaded(ctx, actor.AccountID, id); err != nil || !uploaded {
+		return nil, cmp.Or(err, store.ErrNotFound)
+	}
+	return s.cfg.Gallery.Picture(ctx, 0, id)
+}
+
+// AdPicture returns an ad's picture to its owner or the operator. A remote one is fetched if need be.
+func (s *Service) AdPicture(ctx context.Context, actor Actor, id market.ID) (*market.Picture, error) {
+	ad, _, err := ownAd(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return nil, err
+	}
+	return s.cfg.Gallery.Picture(ctx, ad.ID, ad.Picture())
+}
+
+// DeleteUnusedUploads removes the uploaded pictures that no ad uses, once they are a day old. Run calls it every hour.
+func (s *Service) DeleteUnusedUploads(ctx context.Context) error {
+	return s.write(ctx, func(tx *store.Tx) error { return tx.DeleteUnusedUploads(ctx, s.stamp().Add(-unusedUploadLifetime)) })
+}

@@ -1,0 +1,134 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// State says whether a campaign takes part in auctions and, if not, the first thing that stops it.
+type State string
+
+// The states.
+const (
+	Running          State = "running"
+	Cancelled        State = "cancelled"
+	Ended            State = State(auction.Ended)
+	Paused           State = State(auction.Paused)
+	NoAds            State = State(auction.CampaignEmpty)
+	InReview         State = "in-review"
+	AdsRejected      State = "ads-rejected"
+	AdsPaused        State = "ads-paused"
+	BudgetSpent      State = State(auction.BudgetSpent)
+	NoBalance        State = State(auction.NoBalance)
+	NotStarted       State = State(auction.NotStarted)
+	DailyBudgetSpent State = State(auction.DailyBudgetSpent)
+)
+
+// Standing is a campaign with where it stands now.
+type Standing struct {
+	market.Campaign
+	State State `json:"state" doc:"running, or the first of obstacles."`
+	// Obstacles holds every state that applies, so that all can be seen to at once.
+	Obstacles  []State       `json:"obstacles" doc:"Of: cancelled, ended, paused, no-ads, in-review, ads-rejected, ads-paused, budget-spent, no-balance, not-started, daily-budget-spent."`
+	Ads        store.AdTally `json:"ads"`
+	Spent      market.Micros `json:"spent_micros" doc:"Billed for views and clicks since the campaign began."`
+	SpentToday market.Micros `json:"spent_today_micros"`
+	Advertiser string        `json:"advertiser"`
+}
+
+// Campaign returns one campaign.
+func (s *Service) Campaign(ctx context.Context, actor Actor, id market.ID) (Standing, error) {
+	campaign, err := ownCampaign(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return Standing{}, err
+	}
+	return s.standing(ctx, campaign)
+}
+
+// Campaigns lists an account's campaigns, oldest first: the actor's own, if the filter names none.
+// A publisher's fallback campaigns are listed only if the filter asks for that kind.
+func (s *Service) Campaigns(ctx context.Context, actor Actor, want store.CampaignFilter) ([]Standing, error) {
+	account, err := ownAccount(ctx, s.read(), actor, want.AccountID, scopeOf(&want.Kind), toRead)
+	if err != nil {
+		return nil, err
+	}
+	want.AccountID, want.WithoutHouse = account.ID, want.Kind != market.House
+	campaigns, err := s.read().Campaigns(ctx, want)
+	if err != nil {
+		return nil, err
+	}
+	return s.standings(ctx, account.ID, campaigns)
+}
+
+func (s *Service) standing(ctx context.Context, campaign market.Campaign) (Standing, error) {
+	list, err := s.standings(ctx, campaign.AccountID, []market.Campaign{campaign})
+	if err != nil {
+		return Standing{}, err
+	}
+	return list[0], nil
+}
+
+// standings works from the store, not from what serving holds, so that it shows a change at once.
+func (s *Service) standings(ctx context.Context, owner market.ID, campaigns []market.Campaign) ([]Standing, error) {
+	r, today := s.read(), s.Today()
+	var only market.ID
+	if len(campaigns) == 1 {
+		only = campaigns[0].ID
+	}
+	account, accountErr := r.Account(ctx, owner)
+	tallies, talliesErr := r.AdTallies(ctx, owner, only)
+	spends, spendsErr := r.SpendsOf(ctx, mapped(campaigns, func(c market.Campaign) market.ID { return c.ID }))
+	balance, err := r.Balance(ctx, market.Purse{Book: market.AdvertiserBook, Owner: owner})
+	if err := cmp.Or(accountErr, talliesErr, spendsErr, err); err != nil {
+		return nil, err
+	}
+	spent := map[market.ID]market.Spend{}
+	for _, spend := range spends {
+		spent[spend.CampaignID] = spend
+	}
+	return mapped(campaigns, func(c market.Campaign) Standing {
+		standing := Standing{Campaign: c, State: Running, Ads: tallies[c.ID], Spent: spent[c.ID].Total, Advertiser: account.Name}
+		if spent[c.ID].Day == today {
+			standing.SpentToday = spent[c.ID].OnDay
+		}
+		if standing.Obstacles = standing.obstacles(today, balance); len(standing.Obstacles) > 0 {
+			standing.State = standing.Obstacles[0]
+		}
+		return standing
+	}), nil
+}
+
+func (c *Standing) obstacles(today market.Day, balance market.Micros) []State {
+	switch {
+	case c.Kind == market.Sponsorship && c.Paused:
+		return []State{Cancelled}
+	case c.End != 0 && today > c.End:
+		return []State{Ended}
+	}
+	cost := c.Price.Cost()
+	if len(c.Ads.Prices) > 0 {
+		cost = slices.Min(mapped(c.Ads.Prices, func(own market.Price) market.Micros { return cmp.Or(own, c.Price).Cost() }))
+	}
+	states := []State{}
+	add := func(applies bool, state State) {
+		if applies {
+			states = append(states, state)
+		}
+	}
+	idle, bids := c.Ads.Running == 0, c.Kind.Bids()
+	add(c.Paused, Paused)
+	add(c.Ads.Total() == 0, NoAds)
+	add(idle && c.Ads.Pending > 0, InReview)
+	add(idle && c.Ads.Rejected > 0, AdsRejected)
+	add(idle && c.Ads.Paused > 0, AdsPaused)
+	add(bids && c.Budget > 0 && c.Budget-c.Spent < cost, BudgetSpent)
+	add(bids && balance < cost, NoBalance)
+	add(today < c.Start, NotStarted)
+	add(bids && c.DailyBudget > 0 && c.DailyBudget-c.SpentToday < cost, DailyBudgetSpent)
+	return states
+}
