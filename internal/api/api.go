@@ -54,6 +54,7 @@ func New(cfg Config) *API {
 	a.accountRoutes()
 	a.publisherRoutes()
 	a.advertiserRoutes()
+	a.feedRoutes()
 	a.operatorRoutes()
 	a.docsRoutes()
 	a.mux.HandleFunc("/api/", a.noSuchOperation)

@@ -17,6 +17,8 @@ const (
 	shutdownPatience = 10 * time.Second
 	// reprofileInterval is how often ads are looked through for profiles that are out of date.
 	reprofileInterval = 20 * time.Second
+	// feedInterval is how soon a feed that is due gets read.
+	feedInterval = 3 * time.Second
 )
 
 // Serve runs the node until ctx ends. It then finishes the requests under way, and
@@ -75,7 +77,7 @@ func (a *App) backgroundWork() []func(context.Context) {
 		work = append(work, a.Catalog.Run, a.Crawler.RunIntake)
 	}
 	if a.has(CrawlRole) {
-		work = append(work, a.Crawler.Run)
+		work = append(work, a.Crawler.Run, a.keepFeeds)
 	}
 	return work
 }
@@ -93,14 +95,25 @@ func (a *App) keepProfiles(ctx context.Context) {
 	if a.config.Matcher.UsesModel() {
 		log.Info("matching by terms and the model")
 	}
-	for a.has(CrawlRole) {
-		if err := a.Manage.ReprofileAds(ctx); err != nil && ctx.Err() == nil {
-			log.Error("cannot profile ads again", "error", err)
+	if a.has(CrawlRole) {
+		a.repeat(ctx, reprofileInterval, "cannot profile ads again", a.Manage.ReprofileAds)
+	}
+}
+
+func (a *App) keepFeeds(ctx context.Context) {
+	a.repeat(ctx, feedInterval, "cannot refresh feeds", a.Manage.RefreshDueFeeds)
+}
+
+// repeat runs work, with a rest after each time, until ctx ends.
+func (a *App) repeat(ctx context.Context, rest time.Duration, failure string, work func(context.Context) error) {
+	for {
+		if err := work(ctx); err != nil && ctx.Err() == nil {
+			a.config.Log.Error(failure, "error", err)
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(reprofileInterval):
+		case <-time.After(rest):
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 type Campaign struct {
 	market.Campaign
 	Advertiser string
+	// ByOperator lets an unbilled campaign show on every site. Anyone else's shows on their own alone.
+	ByOperator bool
 	// Meter is the campaign's own. Wallet is the account's, shared by all its campaigns.
 	Meter, Wallet *Meter
 

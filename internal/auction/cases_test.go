@@ -61,6 +61,7 @@ func (c *auctionCase) candidate(t *testing.T, i int) Candidate {
 		t.Fatal(err)
 	}
 	campaign := NewCampaign(record, a.Name, &Meter{}, &Meter{})
+	campaign.ByOperator = a.Advertiser == "operator"
 	campaign.Wallet.SetBalance(micros(cmp.Or(a.Balance, 1e6)))
 	campaign.Meter.SetSpend(market.Spend{Total: micros(a.Spent), Day: market.DayOf(noon, time.UTC), OnDay: micros(a.Spent)})
 	ad := market.Ad{

@@ -33,7 +33,7 @@ func (p *Page) targetedBy(c *Campaign) Reason {
 	t := &c.Targeting
 	onPage := func(keyword words.Keyword) bool { return keyword.In(p.Profile.Words) }
 	switch {
-	case len(t.Sites) > 0 && !slices.Contains(t.Sites, p.Site.ID):
+	case len(t.Sites) > 0 && !slices.Contains(t.Sites, p.Site.ID), !c.paid() && !c.ByOperator && c.AccountID != p.Site.AccountID:
 		return OtherSite
 	case len(t.Sections) > 0 && !market.UnderAny(p.Path, t.Sections):
 		return OtherSection

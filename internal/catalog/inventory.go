@@ -21,6 +21,7 @@ type inventory struct {
 
 type advertiser struct {
 	name      string
+	operator  bool
 	wallet    auction.Meter
 	campaigns []market.ID
 }
@@ -50,8 +51,8 @@ func (v *inventory) advertiser(id market.ID) *advertiser { return getOrAdd(v.adv
 func (v *inventory) group(id market.ID) *adGroup         { return getOrAdd(v.groups, id) }
 
 func (v *inventory) putAccount(account *market.Account) {
-	if a := v.advertiser(account.ID); a.name != account.Name {
-		a.name = account.Name
+	if a := v.advertiser(account.ID); a.name != account.Name || a.operator != account.Operator {
+		a.name, a.operator = account.Name, account.Operator
 		for _, id := range a.campaigns {
 			v.putCampaign(v.owner.Campaign(id).Campaign)
 		}
@@ -61,6 +62,7 @@ func (v *inventory) putAccount(account *market.Account) {
 func (v *inventory) putCampaign(record market.Campaign) {
 	a, group := v.advertiser(record.AccountID), v.group(record.ID)
 	campaign := auction.NewCampaign(record, a.name, &group.meter, &a.wallet)
+	campaign.ByOperator = a.operator
 	if _, known := v.owner.campaigns.Swap(record.ID, campaign); !known {
 		a.campaigns = append(a.campaigns, record.ID)
 	}

@@ -25,6 +25,8 @@ type commands struct {
 
 	Site   siteCommand   `cmd:"" group:"Manage" help:"Add sites, and see what keeps them from being read."`
 	Ads    adsCommand    `cmd:"" group:"Manage" help:"Import ads from a spreadsheet."`
+	Feed   feedCommand   `cmd:"" group:"Manage" help:"Turn a shop's product feed into ads."`
+	Ledger ledgerCommand `cmd:"" group:"Manage" help:"Check the books."`
 
 	Read   matchcmd.Read     `cmd:"" group:"Inspect" help:"Say what a page is about."`
 	Match  matchcmd.Match    `cmd:"" group:"Inspect" help:"Say which ads fit a page, and why."`

@@ -62,7 +62,7 @@ func (c *crowd) rollAd(tx *store.Tx, ad *market.Ad) error {
 func (c *crowd) populate(tx *store.Tx) (err error) {
 	ctx := c.t.Context()
 	for i := range 40 {
-		account := market.Account{ID: market.NewID(), Name: fmt.Sprint("advertiser ", i)}
+		account := market.Account{ID: market.NewID(), Name: fmt.Sprint("advertiser ", i), Operator: i%2 == 0}
 		c.accounts, err = append(c.accounts, account.ID), errors.Join(err, tx.PutAccount(ctx, &account))
 		if i%3 == 0 {
 			err = errors.Join(err, ledger.TopUp(ctx, tx, account.ID, 2*market.Unit, "", c.now))

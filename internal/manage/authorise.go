@@ -121,11 +121,11 @@ func ownSite(ctx context.Context, r *store.Reader, actor Actor, id market.ID, wa
 		func(site *market.Site) market.ID { return site.AccountID })
 }
 
-// ownCampaign returns a campaign of the actor's. Fallback ads are a publisher's; all others an advertiser's.
+// ownCampaign returns a campaign of the actor's. Fallback ads and affiliate links are a publisher's; all others an advertiser's.
 func ownCampaign(ctx context.Context, r *store.Reader, actor Actor, id market.ID, wants intent) (market.Campaign, error) {
 	scope := Advertiser
 	campaign, err := r.Campaign(ctx, id)
-	if err == nil && campaign.Kind == market.House && campaign.AccountID == actor.AccountID {
+	if err == nil && campaign.AccountID == actor.AccountID && (campaign.Kind == market.House || campaign.Kind == market.Affiliate && actor.Has(Publisher)) {
 		scope = Publisher
 	}
 	return owned(actor, scope, wants, func() (market.Campaign, error) { return campaign, err },

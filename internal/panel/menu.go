@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trafny/trafny/internal/manage"
@@ -30,6 +31,7 @@ var menu = []menuGroup{
 	{manage.Publisher, []menuItem{
 		{Path: "/sites", Icon: "globe", Message: "menu.sites"},
 		{Path: "/earnings", Icon: "chart", Message: "menu.earnings"},
+		{Path: "/feeds", Icon: "box", Message: "menu.feeds"},
 	}},
 	{manage.Advertiser, []menuItem{
 		{Path: "/campaigns", Icon: "target", Message: "menu.campaigns"},
@@ -45,13 +47,15 @@ func (v *visit) Under(path string) bool { return strings.HasPrefix(v.here.Path+"
 func (v *visit) menu() []menuGroup {
 	var groups []menuGroup
 	var current *menuItem
+	listed := map[string]bool{}
 	for _, group := range menu {
 		if !v.Actor.Has(group.Role) {
 			continue
 		}
-		items := append([]menuItem(nil), group.Items...)
+		// A section that two roles share is listed under the first.
+		items := slices.DeleteFunc(slices.Clone(group.Items), func(item menuItem) bool { return listed[item.Path] })
 		for i := range items {
-			if v.Under(items[i].Path) {
+			if listed[items[i].Path] = true; v.Under(items[i].Path) {
 				current = &items[i]
 			}
 		}

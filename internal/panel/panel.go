@@ -66,6 +66,7 @@ func New(cfg Config) *Panel {
 	p.accountRoutes()
 	p.publisherRoutes()
 	p.advertiserRoutes()
+	p.feedRoutes()
 	p.operatorRoutes()
 	p.mux.Handle("/", p.serve(route{handle: func(*visit) error { return errNoPage }}))
 

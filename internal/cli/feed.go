@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/cli/matchcmd"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+type feedCommand struct {
+	Add    feedAddCommand    `cmd:"" help:"Add a Google Merchant or Ceneo feed, or read one again."`
+	List   feedListCommand   `cmd:"" help:"List the feeds, and how their last refresh went."`
+	Remove feedRemoveCommand `cmd:"" help:"Remove a feed and its products."`
+}
+
+type feedAddCommand struct {
+	Source      string `arg:"" name:"file-or-url" help:"The feed. A running server reads it again on a schedule."`
+	Approve     bool   `help:"Approve the feed, so that its products run at once."`
+	Name        string `help:"The name of its campaign."`
+	Encoding    string `placeholder:"NAME" help:"The code page of a feed that is neither UTF-8 nor says what it is."`
+	Refresh     int    `placeholder:"HOURS" help:"The time between refreshes (default: 12)."`
+	CPC         amount `name:"cpc" group:"A paid campaign" placeholder:"AMOUNT" help:"The price of a click. Without one, the products are unbilled affiliate links."`
+	DailyBudget amount `group:"A paid campaign" placeholder:"AMOUNT" help:"The most to spend in a day."`
+	Advertiser  string `group:"A paid campaign" placeholder:"NAME" help:"Who pays. The default is the campaign's name."`
+	Credit      amount `group:"A paid campaign" placeholder:"AMOUNT" help:"An opening balance, if that advertiser is new."`
+	dataFlags
+	matchcmd.Options
+	output
+}
+
+func (*feedAddCommand) Help() string {
+	return `Each product in stock becomes an ad. Affiliate links show on every site, wherever no paid ad fits. A feed that is cut off or empty changes nothing.
+
+Examples:
+
+  trafny feed add https://shop.example/ceneo.xml --approve
+  trafny feed add products.tsv --approve --cpc 0.40 --advertiser "Parts Shop" --credit 200`
+}
+
+func (c *feedAddCommand) Run(ctx context.Context, env *env) (err error) {
+	want := manage.NewFeed{
+		Source: c.Source, Name: c.Name, Encoding: c.Encoding, RefreshHours: c.Refresh, Approve: c.Approve,
+		DailyBudget: c.DailyBudget.micros, Advertiser: c.Advertiser, Credit: c.Credit.micros,
+	}
+	if c.CPC.micros > 0 {
+		want.Price = market.Price{Per: market.CPC, Amount: c.CPC.micros}
+	} else if want.Credit > 0 || want.DailyBudget > 0 || want.Advertiser != "" {
+		return errors.New("--credit, --daily-budget and --advertiser are for a paid campaign: give --cpc too")
+	}
+	if !strings.Contains(c.Source, "://") {
+		if want.Source, err = filepath.Abs(c.Source); err != nil {
+			return err
+		}
+	}
+	matcher, err := c.OpenByTerms()
+	if err != nil {
+		return err
+	}
+	return c.with(ctx, app.Config{Matcher: matcher}, func(node *app.App) error {
+		feed, err := node.Manage.ImportFeed(ctx, manage.System, want, directClient(), progressBar(env.stderr, "Products"))
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Source, err)
+		}
+		return c.print(env, feed, "%s", describeFeed(&feed))
+	})
+}
+
+func describeFeed(feed *market.Feed) string {
+	counts := feed.Counts
+	text := fmt.Sprintf("Feed %s: %d products, %d out of stock, %d skipped.\n", feed.ID, counts.Products, counts.OutOfStock, counts.Skipped)
+	for _, skipped := range counts.FirstSkipped {
+		text += "  skipped: " + skipped["en"] + "\n"
+	}
+	if feed.Review != market.Approved {
+		text += "  It is " + string(feed.Review) + ": approve it in the panel, or add it again with --approve.\n"
+	}
+	if problem := feed.Problem["en"]; problem != "" {
+		text += "  Refreshes have failed since " + feed.FailingSince.Format(time.DateTime) + " UTC, and the last good products go on: " + problem + "\n"
+	}
+	return text
+}
+
+// progressBar returns a function that draws a bar on w, if that is a terminal.
+func progressBar(w io.Writer, label string) func(done, total int) {
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return func(int, int) {}
+	}
+	var bar *progressbar.ProgressBar
+	return func(done, total int) {
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(label), progressbar.OptionShowCount(),
+				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionOnCompletion(func() { fmt.Fprintln(w) }))
+		}
+		_ = bar.Set(done) // a bar that cannot be drawn must not stop the work
+	}
+}
+
+type feedListCommand struct {
+	dataFlags
+	output
+}
+
+func (c *feedListCommand) Run(ctx context.Context, env *env) error {
+	return c.withExisting(ctx, app.Config{}, func(node *app.App) error {
+		feeds, err := node.Manage.Feeds(ctx, manage.System, "", store.Paging{})
+		for _, feed := range feeds {
+			err = errors.Join(err, c.print(env, feed, "%s  %s (%s); clicks in 30 days: %d\n", describeFeed(&feed.Feed), feed.Source, feed.Kind, feed.Recent.Clicks))
+		}
+		return err
+	})
+}
+
+type feedRemoveCommand struct {
+	ID market.ID `arg:"" help:"The feed's id, from \"trafny feed list\"."`
+	dataFlags
+}
+
+func (c *feedRemoveCommand) Run(ctx context.Context) error {
+	return c.withExisting(ctx, app.Config{}, func(node *app.App) error { return node.Manage.RemoveFeed(ctx, manage.System, c.ID) })
+}

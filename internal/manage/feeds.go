@@ -1,0 +1,243 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	// maxFeeds bounds an account's feeds. The operator's is exempt.
+	maxFeeds            = 20
+	defaultRefreshHours = 12
+	maxRefreshHours     = 30 * 24
+	// refreshesAsked bounds the feeds that an account adds or refreshes in one throttle window.
+	refreshesAsked = 30
+)
+
+// NewFeed is a product feed to add.
+type NewFeed struct {
+	Source       string `json:"url" required:"true" doc:"A Google Merchant or Ceneo feed."`
+	Name         string `json:"name" doc:"The name of the feed's campaign. The default is the feed's host."`
+	Encoding     string `json:"encoding" doc:"The code page of a feed that is neither UTF-8 nor says what it is."`
+	RefreshHours int    `json:"refresh_hours" doc:"The default is 12."`
+	// Price makes the feed a paid campaign.
+	Price       market.Price  `json:"price,omitzero" doc:"Without one, the products are unbilled affiliate links, which show on your own sites only."`
+	DailyBudget market.Micros `json:"daily_budget_micros"`
+	Approve     bool          `json:"approve" doc:"For the operator only."`
+	// Advertiser and Credit are for the command line: the paid campaign goes to that imported advertiser, made if need be.
+	Advertiser string        `json:"-"`
+	Credit     market.Micros `json:"-"`
+}
+
+func (n *NewFeed) kind() market.Kind {
+	if n.Price == (market.Price{}) {
+		return market.Affiliate
+	}
+	return market.Contextual
+}
+
+// feedScope is the role that a feed needs: affiliate links are a publisher's way to earn.
+func feedScope(actor Actor, kind market.Kind) Scope {
+	if kind == market.Affiliate && actor.Has(Publisher) {
+		return Publisher
+	}
+	return Advertiser
+}
+
+// IsFileFeed reports whether a feed's source is a file on the server.
+func IsFileFeed(source string) bool { return filepath.IsAbs(source) }
+
+func (n *NewFeed) check(actor Actor) error {
+	scope := Advertiser
+	if n.kind() == market.Affiliate {
+		scope = Publisher
+	}
+	if n.Approve {
+		scope = Operator
+	}
+	if err := actor.may(scope, toChange); err != nil {
+		return err
+	}
+	// Only whoever runs the command line may have the server read a file.
+	if actor.AccountID != 0 || !IsFileFeed(n.Source) {
+		if _, err := market.ParseWebURL("url", n.Source); err != nil {
+			return err
+		}
+	}
+	if n.RefreshHours < 0 || n.RefreshHours > maxRefreshHours {
+		return market.Invalidf("refresh_hours", "a feed is refreshed every 1 to %d hours", maxRefreshHours)
+	}
+	return market.CheckLine("encoding", n.Encoding, 40)
+}
+
+func (n *NewFeed) defaultName() string {
+	if u, err := url.Parse(n.Source); err == nil && u.Host != "" {
+		return strings.TrimPrefix(u.Hostname(), "www.")
+	}
+	return filepath.Base(n.Source)
+}
+
+// AddFeed adds a feed and its campaign. Its products are read in the background, within seconds.
+// Adding a source that the account has already changes that feed instead.
+func (s *Service) AddFeed(ctx context.Context, actor Actor, want NewFeed) (market.Feed, error) {
+	if err := want.check(actor); err != nil {
+		return market.Feed{}, err
+	}
+	if err := s.throttleFeeds(ctx, actor); err != nil {
+		return market.Feed{}, err
+	}
+	return change(ctx, s, func(tx *store.Tx) (market.Feed, error) { return s.addFeed(ctx, tx, actor, want) })
+}
+
+func (s *Service) throttleFeeds(ctx context.Context, actor Actor) error {
+	if actor.Has(Operator) {
+		return nil
+	}
+	return s.throttle(ctx, "feeds "+actor.AccountID.String(), refreshesAsked)
+}
+
+func (s *Service) addFeed(ctx context.Context, tx *store.Tx, actor Actor, want NewFeed) (market.Feed, error) {
+	owner, err := s.feedOwner(ctx, tx, actor, want)
+	if err != nil {
+		return market.Feed{}, err
+	}
+	feed := market.Feed{ID: market.NewID(), AccountID: owner.ID, CampaignID: market.NewID(), Source: want.Source, Review: market.Pending, CreatedAt: s.stamp()}
+	campaign := market.Campaign{ID: feed.CampaignID, AccountID: owner.ID, Name: want.defaultName(), Kind: want.kind(), CreatedAt: s.stamp()}
+	owned, err := tx.Feeds(ctx, store.FeedFilter{AccountID: owner.ID})
+	room := len(owned) < maxFeeds || actor.Has(Operator)
+	for _, other := range owned {
+		if other.Source == want.Source {
+			feed, room = other, true
+			campaign, err = tx.Campaign(ctx, feed.CampaignID)
+		}
+	}
+	switch {
+	case err != nil:
+		return feed, err
+	case !room:
+		return feed, market.Errorf(market.TooMany, "an account may have at most %d feeds", maxFeeds)
+	case campaign.Kind != want.kind():
+		return feed, market.Errorf(market.Conflict, "you have this feed already, and it cannot change between paid ads and affiliate links: remove it first")
+	}
+	campaign.Name, campaign.Price, campaign.DailyBudget = cmp.Or(want.Name, campaign.Name), want.Price, cmp.Or(want.DailyBudget, campaign.DailyBudget)
+	feed.Encoding, feed.RefreshHours = want.Encoding, cmp.Or(want.RefreshHours, feed.RefreshHours, defaultRefreshHours)
+	feed.Trusted, feed.DueAt, feed.Asked = actor.Has(Operator), s.stamp(), true
+	if want.Approve {
+		feed.Review, feed.ReviewNote = market.Approved, ""
+	}
+	if err := campaign.Validate(); err != nil {
+		return feed, err
+	}
+	return feed, cmp.Or(tx.PutCampaign(ctx, &campaign), tx.PutFeed(ctx, &feed), tx.ReviewProducts(ctx, &feed), s.audit(ctx, tx, actor, "feed.add", feed.ID, campaign.Name))
+}
+
+func (s *Service) feedOwner(ctx context.Context, tx *store.Tx, actor Actor, want NewFeed) (market.Account, error) {
+	if actor.AccountID != 0 || want.kind() == market.Affiliate {
+		return s.actingAccount(ctx, tx, actor, feedScope(actor, want.kind()))
+	}
+	name := cmp.Or(want.Advertiser, want.Name, want.defaultName())
+	imported, err := tx.Accounts(ctx, store.AccountFilter{Imported: true})
+	if err != nil {
+		return market.Account{}, err
+	}
+	for _, account := range imported {
+		if nameKey(account.Name) == nameKey(name) {
+			return account, nil
+		}
+	}
+	return s.addImportedAdvertiser(ctx, tx, actor, name, want.Credit)
+}
+
+// ownFeed returns a feed of the actor's, with its campaign.
+func ownFeed(ctx context.Context, r *store.Reader, actor Actor, id market.ID, wants intent) (market.Feed, market.Campaign, error) {
+	var campaign market.Campaign
+	feed, err := r.Feed(ctx, id)
+	if err == nil {
+		campaign, err = r.Campaign(ctx, feed.CampaignID)
+	}
+	// Another account's feed must be refused as a missing one is, whatever its kind.
+	kind := market.Affiliate
+	if err == nil && feed.AccountID == actor.AccountID {
+		kind = campaign.Kind
+	}
+	feed, err = owned(actor, feedScope(actor, kind), wants, func() (market.Feed, error) { return feed, err }, func(f *market.Feed) market.ID { return f.AccountID })
+	return feed, campaign, err
+}
+
+// RefreshFeed has a feed read again within seconds, and taken however much it has shrunk, unless it is empty.
+func (s *Service) RefreshFeed(ctx context.Context, actor Actor, id market.ID) error {
+	if _, _, err := ownFeed(ctx, s.read(), actor, id, toChange); err != nil {
+		return err
+	}
+	if err := s.throttleFeeds(ctx, actor); err != nil {
+		return err
+	}
+	return s.updateFeed(ctx, id, func(_ *store.Tx, feed *market.Feed) error {
+		feed.DueAt, feed.Asked = s.stamp(), true
+		return nil
+	})
+}
+
+// updateFeed changes a feed as it is now, so that a long refresh undoes nothing that was done meanwhile.
+func (s *Service) updateFeed(ctx context.Context, id market.ID, edit func(*store.Tx, *market.Feed) error) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		feed, err := tx.Feed(ctx, id)
+		if err == nil {
+			err = edit(tx, &feed)
+		}
+		if err != nil {
+			return err
+		}
+		return tx.PutFeed(ctx, &feed)
+	})
+}
+
+// PauseFeed stops or resumes the showing of a feed's products.
+func (s *Service) PauseFeed(ctx context.Context, actor Actor, id market.ID, paused bool) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		_, campaign, err := ownFeed(ctx, &tx.Reader, actor, id, toChange)
+		if err != nil {
+			return err
+		}
+		campaign.Paused = paused
+		action := map[bool]string{true: "feed.pause", false: "feed.resume"}[paused]
+		return cmp.Or(tx.PutCampaign(ctx, &campaign), s.audit(ctx, tx, actor, action, id, campaign.Name))
+	})
+}
+
+// RemoveFeed removes a feed and its products. Its campaign is paused, and stays in the reports.
+func (s *Service) RemoveFeed(ctx context.Context, actor Actor, id market.ID) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		feed, campaign, err := ownFeed(ctx, &tx.Reader, actor, id, toChange)
+		if err != nil {
+			return err
+		}
+		campaign.Paused = true
+		return cmp.Or(tx.DeleteFeed(ctx, &feed), tx.PutCampaign(ctx, &campaign), s.audit(ctx, tx, actor, "feed.remove", id, campaign.Name))
+	})
+}
+
+// ReviewFeed approves or rejects a feed, with the products that it has and those that it will bring.
+func (s *Service) ReviewFeed(ctx context.Context, actor Actor, id market.ID, verdict Verdict) error {
+	if err := cmp.Or(actor.may(Operator, toChange), verdict.check(1)); err != nil {
+		return err
+	}
+	return s.updateFeed(ctx, id, func(tx *store.Tx, feed *market.Feed) error {
+		campaign, err := tx.Campaign(ctx, feed.CampaignID)
+		if err != nil {
+			return err
+		}
+		feed.Review, feed.ReviewNote = verdict.Review, verdict.Note
+		return cmp.Or(
+			tx.ReviewProducts(ctx, feed),
+			s.audit(ctx, tx, actor, "feed."+string(verdict.Review), id, campaign.Name),
+			s.tellVerdict(ctx, tx, actor, feed.AccountID, "mail.feed."+string(verdict.Review), "/feeds/"+id.String(), "Name", campaign.Name, "Note", verdict.Note),
+		)
+	})
+}

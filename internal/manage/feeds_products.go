@@ -1,0 +1,94 @@
+package manage
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// storeProducts makes a feed's ads those of its file. It goes in batches, and removes what has gone only
+// at the end, so that ads serve throughout. If it is cut short, the feed is still due and the next try finishes it.
+func (s *Service) storeProducts(ctx context.Context, feed *market.Feed, file *os.File, counts market.FeedCounts, progress FeedProgress) error {
+	gone, err := s.read().ProductIDs(ctx, feed)
+	if err != nil {
+		return err
+	}
+	var batch []market.Ad
+	done := 0
+	flush := func() error {
+		err := s.write(ctx, func(tx *store.Tx) error { return s.putProducts(ctx, tx, feed.ID, batch) })
+		done, batch = done+len(batch), batch[:0]
+		progress(done, counts.Products)
+		return err
+	}
+	_, err = s.readProducts(ctx, feed, file, func(ad *market.Ad) error {
+		delete(gone, ad.Ref)
+		// Terms are quick enough to serve at once. ReprofileAds brings the model later.
+		ad.Profile = s.cfg.Matcher.AdByTerms(ad).Profile
+		if batch = append(batch, *ad); len(batch) < productBatch {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	if err := flush(); err != nil {
+		return err
+	}
+	for ids := range slices.Chunk(slices.Collect(maps.Values(gone)), productBatch) {
+		if err := s.write(ctx, func(tx *store.Tx) error { return deleteAds(ctx, tx, ids) }); err != nil {
+			return err
+		}
+	}
+	return s.updateFeed(ctx, feed.ID, func(_ *store.Tx, feed *market.Feed) error {
+		feed.Counts, feed.RefreshedAt, feed.Problem, feed.FailingSince = counts, s.stamp(), nil, time.Time{}
+		feed.DueAt, feed.Asked = s.stamp().Add(time.Duration(feed.RefreshHours)*time.Hour), false
+		return nil
+	})
+}
+
+// putProducts reads the feed anew, since it may have been reviewed or removed since the last batch.
+func (s *Service) putProducts(ctx context.Context, tx *store.Tx, feedID market.ID, products []market.Ad) error {
+	feed, err := tx.Feed(ctx, feedID)
+	if err != nil {
+		return err
+	}
+	for _, ad := range products {
+		ad.AccountID, ad.CampaignID, ad.FeedID, ad.Trusted, ad.Review = feed.AccountID, feed.CampaignID, feed.ID, feed.Trusted, feed.Review
+		old, err := tx.AdByRef(ctx, feed.AccountID, feed.ID, ad.Ref)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			ad.ID, ad.CreatedAt = market.NewID(), s.stamp()
+		case err != nil:
+			return err
+		case old.SameCreative(&ad):
+			continue
+		default:
+			ad.ID, ad.CreatedAt, ad.Paused, ad.Review, ad.ReviewNote = old.ID, old.CreatedAt, old.Paused, old.Review, old.ReviewNote
+			// Prices change daily, and must not cost a product the model's work.
+			if old.PriceTag = ad.PriceTag; old.SameCreative(&ad) {
+				ad.Profile = old.Profile
+			}
+		}
+		if err := tx.PutAd(ctx, &ad); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func deleteAds(ctx context.Context, tx *store.Tx, ids []market.ID) error {
+	for _, id := range ids {
+		if err := tx.DeleteAd(ctx, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/trafny/trafny/internal/adfile"
+	"github.com/trafny/trafny/internal/fetch"
+	"github.com/trafny/trafny/internal/locale"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+const (
+	feedDownloadTime = 10 * time.Minute
+	// feedLease is how long other nodes leave a feed to the one that took it.
+	feedLease      = 30 * time.Minute
+	feedRetryAfter = time.Hour
+	// MaxFeedProducts bounds the products in stock of one feed.
+	MaxFeedProducts = 500_000
+	// productBatch keeps each transaction short, since the ledger waits for it.
+	productBatch     = 500
+	keptSkipExamples = 5
+	// A scheduled refresh that would leave under 1/shrinkFactor of at least shrinkFrom products is taken for a fault.
+	shrinkFactor, shrinkFrom = 5, 50
+)
+
+// FeedProgress is told how many of a feed's products have been stored.
+type FeedProgress func(done, total int)
+
+// ImportFeed is AddFeed for the command line: it reads the feed first, through client, and adds nothing if that fails.
+func (s *Service) ImportFeed(ctx context.Context, actor Actor, want NewFeed, client *fetch.Client, progress FeedProgress) (market.Feed, error) {
+	if err := cmp.Or(actor.may(Operator, toChange), want.check(actor)); err != nil {
+		return market.Feed{}, err
+	}
+	feed := market.Feed{Source: want.Source, Encoding: want.Encoding, Trusted: true}
+	err := s.withFeedFile(ctx, &feed, client, func(file *os.File, counts market.FeedCounts) (err error) {
+		feed, err = change(ctx, s, func(tx *store.Tx) (market.Feed, error) {
+			feed, err := s.addFeed(ctx, tx, actor, want)
+			if err != nil {
+				return feed, err
+			}
+			feed.DueAt = s.stamp().Add(feedLease)
+			return feed, tx.PutFeed(ctx, &feed)
+		})
+		if err != nil {
+			return err
+		}
+		return s.storeProducts(ctx, &feed, file, counts, progress)
+	})
+	if err != nil {
+		return market.Feed{}, err
+	}
+	return s.read().Feed(ctx, feed.ID)
+}
+
+// RefreshDueFeeds refreshes, one by one, the feeds whose time has come and that no other node has taken.
+func (s *Service) RefreshDueFeeds(ctx context.Context) error {
+	due := store.FeedFilter{Paging: store.Paging{Limit: 1}}
+	for {
+		due.DueBy = s.stamp()
+		// Looking first spares an idle network a write every few seconds.
+		if feeds, err := s.read().Feeds(ctx, due); err != nil || len(feeds) == 0 {
+			return err
+		}
+		feed, err := change(ctx, s, func(tx *store.Tx) (market.Feed, error) {
+			feeds, err := tx.Feeds(ctx, due)
+			if err != nil || len(feeds) == 0 {
+				return market.Feed{}, err
+			}
+			feeds[0].DueAt = s.stamp().Add(feedLease)
+			return feeds[0], tx.PutFeed(ctx, &feeds[0])
+		})
+		if err == nil && feed.ID != 0 {
+			err = s.refreshFeed(ctx, &feed)
+		}
+		// A feed that is not found was removed during its refresh.
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
+}
+
+func (s *Service) refreshFeed(ctx context.Context, feed *market.Feed) error {
+	failure := s.withFeedFile(ctx, feed, s.cfg.Fetch, func(file *os.File, counts market.FeedCounts) error {
+		if had := feed.Counts.Products; !feed.Asked && had >= shrinkFrom && counts.Products*shrinkFactor < had {
+			return market.Invalidf("file", "the feed suddenly has %d products in stock instead of %d; if that is right, refresh it yourself", counts.Products, had)
+		}
+		return s.storeProducts(ctx, feed, file, counts, func(int, int) {})
+	})
+	if failure == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		// The node is stopping, so the lease is handed back.
+		return s.updateFeed(context.WithoutCancel(ctx), feed.ID, func(_ *store.Tx, feed *market.Feed) error {
+			feed.DueAt = s.stamp()
+			return nil
+		})
+	}
+	s.cfg.Log.Warn("a feed was not refreshed; its last good products go on", "feed", feed.ID, "error", failure)
+	return s.updateFeed(ctx, feed.ID, func(tx *store.Tx, feed *market.Feed) error {
+		feed.Problem, feed.FailingSince = s.inEachLanguage(failure), cmp.Or(feed.FailingSince, s.stamp())
+		feed.DueAt, feed.Asked = s.stamp().Add(feedRetryAfter), false
+		campaign, err := tx.Campaign(ctx, feed.CampaignID)
+		if err != nil {
+			return err
+		}
+		return s.notify(ctx, tx, feed.AccountID, "feed "+feed.ID.String()+" "+feed.FailingSince.String(), "mail.feed.failed",
+			"Name", campaign.Name, "Link", s.cfg.PublicURL+"/feeds/"+feed.ID.String())
+	})
+}
+
+func (s *Service) inEachLanguage(err error) map[string]string {
+	texts := map[string]string{}
+	for _, language := range locale.Languages {
+		texts[language] = s.Locale(language).Error(err)
+	}
+	return texts
+}
+
+// withFeedFile copies a feed to a temporary file and reads it through once. Only a feed that is whole
+// and has products reaches use, so a failed, cut-off or empty one changes nothing.
+func (s *Service) withFeedFile(ctx context.Context, feed *market.Feed, client *fetch.Client, use func(*os.File, market.FeedCounts) error) error {
+	source, err := openFeed(ctx, feed, client)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	file, err := os.CreateTemp("", "trafny-feed-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if _, err := io.Copy(file, io.LimitReader(source, adfile.MaxFeedSize+1)); err != nil {
+		return err
+	}
+	counts, err := s.readProducts(ctx, feed, file, func(*market.Ad) error { return nil })
+	switch {
+	case err != nil:
+		return err
+	case counts.Products == 0 && counts.Skipped > 0:
+		return market.Invalidf("file", "none of the feed's products can become an ad; the first: %v", firstFault(feed, file))
+	case counts.Products == 0:
+		return market.Invalidf("file", "the feed has no product in stock")
+	}
+	return use(file, counts)
+}
+
+// firstFault returns the first error in a feed's file.
+func firstFault(feed *market.Feed, file *os.File) error {
+	for _, err := range adfile.Products(io.NewSectionReader(file, 0, adfile.MaxFeedSize), feed.Encoding) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func openFeed(ctx context.Context, feed *market.Feed, client *fetch.Client) (io.ReadCloser, error) {
+	if IsFileFeed(feed.Source) {
+		file, err := os.Open(feed.Source)
+		if err != nil {
+			return nil, market.Invalidf("file", "the feed's file cannot be read: %v", err)
+		}
+		return file, nil
+	}
+	response, err := client.Open(ctx, fetch.Request{URL: feed.Source, Trusted: feed.Trusted, MaxBytes: adfile.MaxFeedSize, Timeout: feedDownloadTime})
+	if err != nil {
+		return nil, err
+	}
+	if err := response.Err(); err != nil {
+		response.Body.Close()
+		return nil, err
+	}
+	return response.Body, nil
+}
+
+// readProducts gives each product in stock to take. Of two with one id, the first counts.
+func (s *Service) readProducts(ctx context.Context, feed *market.Feed, file *os.File, take func(*market.Ad) error) (counts market.FeedCounts, err error) {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return counts, err
+	}
+	seen := map[market.ID]bool{}
+	for product, err := range adfile.ProductsAt(file, feed.Encoding, s.Now()) {
+		_, skipped := errors.AsType[*adfile.SkippedError](err)
+		ref := market.PageID(0, product.Ad.Ref) // a hash takes less memory than the id
+		if err == nil && product.InStock && seen[ref] {
+			skipped, err = true, market.Invalidf("id", "the id %.60q stands twice", product.Ad.Ref)
+		}
+		switch {
+		case skipped:
+			if counts.Skipped++; counts.Skipped <= keptSkipExamples {
+				counts.FirstSkipped = append(counts.FirstSkipped, s.inEachLanguage(err))
+			}
+		case err != nil || ctx.Err() != nil:
+			return counts, cmp.Or(err, ctx.Err())
+		case !product.InStock:
+			counts.OutOfStock++
+		case counts.Products == MaxFeedProducts:
+			return counts, market.Invalidf("file", "the feed has more than %d products in stock", MaxFeedProducts)
+		default:
+			counts.Products, seen[ref] = counts.Products+1, true
+			if err := take(&product.Ad); err != nil {
+				return counts, err
+			}
+		}
+	}
+	return counts, nil
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+)
+
+var feeds = newTable("feeds",
+	`id, account_id, campaign_id, source, encoding, trusted, review, review_note, refresh_hours, due_at, asked, refreshed_at,
+	counts, problem, failing_since, created_at`,
+	func(f *market.Feed) []any {
+		return []any{
+			&f.ID, &f.AccountID, &f.CampaignID, &f.Source, &f.Encoding, &f.Trusted, &f.Review, &f.ReviewNote, &f.RefreshHours, millis{&f.DueAt},
+			&f.Asked, millis{&f.RefreshedAt}, asJSON{&f.Counts}, asJSON{&f.Problem}, millis{&f.FailingSince}, millis{&f.CreatedAt},
+		}
+	})
+
+// Feed returns one feed.
+func (r *Reader) Feed(ctx context.Context, id market.ID) (market.Feed, error) {
+	return feeds.get(ctx, r, id)
+}
+
+// FeedFilter selects feeds. A field that is not set selects all.
+type FeedFilter struct {
+	AccountID market.ID
+	Review    market.Review
+	Source    string
+	DueBy     time.Time
+	Paging
+}
+
+// Feeds lists feeds, oldest first.
+func (r *Reader) Feeds(ctx context.Context, want FeedFilter) ([]market.Feed, error) {
+	var f filter
+	f.add(want.AccountID != 0, "account_id = ?", want.AccountID)
+	f.add(want.Review != "", "review = ?", want.Review)
+	f.add(want.Source != "", "source = ?", want.Source)
+	f.add(!want.DueBy.IsZero(), "due_at <= ?", at(want.DueBy))
+	return feeds.list(ctx, r, f, want.Paging)
+}
+
+// PutFeed adds or replaces a feed.
+func (tx *Tx) PutFeed(ctx context.Context, feed *market.Feed) error { return feeds.put(ctx, tx, feed) }
+
+// DeleteFeed removes a feed with its products. Its campaign stays, since the books name it.
+func (tx *Tx) DeleteFeed(ctx context.Context, feed *market.Feed) error {
+	if err := tx.changeProducts(ctx, `DELETE FROM ads WHERE campaign_id = ? AND feed_id = ? RETURNING id`, feed.CampaignID, feed.ID); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `DELETE FROM feeds WHERE id = ?`, feed.ID)
+}
+
+// ReviewProducts gives a feed's products its review.
+func (tx *Tx) ReviewProducts(ctx context.Context, feed *market.Feed) error {
+	return tx.changeProducts(ctx, `UPDATE ads SET review = ? WHERE campaign_id = ? AND feed_id = ? AND review <> ? RETURNING id`,
+		feed.Review, feed.CampaignID, feed.ID, feed.Review)
+}
+
+func (tx *Tx) changeProducts(ctx context.Context, statement string, args ...any) error {
+	ids, err := all(ctx, &tx.Reader, single[market.ID], statement, args...)
+	for _, id := range ids {
+		tx.noteChange(AdRecord, id)
+	}
+	return err
+}
+
+// ProductIDs returns the ids of a feed's products, by their ids in the feed.
+func (r *Reader) ProductIDs(ctx context.Context, feed *market.Feed) (map[string]market.ID, error) {
+	ids := map[string]market.ID{}
+	for ad, err := range each(ctx, r, func(ad *market.Ad) []any { return []any{&ad.Ref, &ad.ID} },
+		`SELECT ref, id FROM ads WHERE account_id = ? AND feed_id = ?`, feed.AccountID, feed.ID) {
+		if err != nil {
+			return nil, err
+		}
+		ids[ad.Ref] = ad.ID
+	}
+	return ids, nil
+}
