@@ -98,7 +98,7 @@ func isGate(from, to *url.URL) bool {
 		names = append(names, label)
 	}
 	for _, name := range names {
-		if name, _, _ = strings.Cut(name, "."); slices.Contains(gateNames, name) && to.Path != from.Path {
+		if name, _, _ = strings.Cut(name, "."); slices.Contains(gateNames, name) && strings.Trim(to.Path, "/") != strings.Trim(from.Path, "/") {
 			return true
 		}
 	}

@@ -142,6 +142,9 @@ func (r *recorder) succeed(ctx context.Context, asked market.PageURL, got *resul
 	if err != nil {
 		return err
 	}
+	if got.reading == nil && state.Crawled == nil {
+		return nil // the read that the server has confirmed was dropped meanwhile; the next request is unconditional
+	}
 	// A page that is fresh is left as it was read, whoever else leads to it.
 	if got.known || owner != got.final && r.now.Before(state.DueAt) {
 		r.missed, err = true, putPage(ctx, r.tx, &state)
@@ -228,11 +231,9 @@ func (r *recorder) alias(ctx context.Context, page market.PageURL, owner *store.
 		Path: old.Path, CreatedAt: old.CreatedAt, AskedAt: old.AskedAt,
 	}
 	keepFlags(state.Pushed, owner.Crawled)
-	// An owner with aliases is worth keeping, and a correction follows the page to its new address.
-	if owner.Spare || len(old.Corrected) > 0 && len(owner.Corrected) == 0 {
-		if owner.Spare = false; len(owner.Corrected) == 0 {
-			owner.Corrected = old.Corrected
-		}
+	// A correction follows the page to its new address.
+	if len(old.Corrected) > 0 && len(owner.Corrected) == 0 {
+		owner.Corrected = old.Corrected
 		if err := putPage(ctx, r.tx, owner); err != nil {
 			return err
 		}

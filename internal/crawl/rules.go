@@ -44,12 +44,14 @@ func (t *turn) permit(ctx context.Context, origin, address string) (store.Failur
 			return store.Failure{}, err
 		}
 		file = t.files[origin]
-		policy, ok = policyOf(file, now)
+		if policy, ok = policyOf(file, now); ok && t.retryAfter > 0 {
+			return store.Failure{}, errComeLater
+		}
 	}
 	if !ok {
 		return store.Failure{Cause: file.Cause, CauseURL: address, Detail: file.Detail}, nil
 	}
-	t.asked = max(t.asked, min(policy.CrawlDelay(), maxCrawlDelay))
+	t.crawlDelay = max(t.crawlDelay, min(policy.CrawlDelay(), maxCrawlDelay))
 	if verdict := policy.Check(address); !verdict.Allowed {
 		return store.Failure{Cause: string(Blocked), CauseURL: address, Detail: clip(verdict.Rule)}, nil
 	}
@@ -86,7 +88,7 @@ func (t *turn) readRules(ctx context.Context, origin string) error {
 			cause = RobotsUnreachable
 		}
 		file.Good, file.Failures, file.Cause, file.Detail = old.Good, old.Failures+1, string(cause), clip(answer.Err.Error())
-		file.ExpiresAt = started.Add(max(retryIn(cause, file.Failures), t.heed(answer.Status, answer.Header)))
+		file.ExpiresAt = started.Add(t.heed(answer.Status, answer.Header) + retryIn(cause, file.Failures))
 		visit.Outcome = file.Cause
 	}
 	t.noteVisit(visit)
@@ -113,7 +115,7 @@ func (t *turn) heed(status int, header http.Header) time.Duration {
 		return 0
 	}
 	wait := min(fetch.RetryAfter(header, t.now()), maxRetryAfter)
-	t.asked = max(t.asked, wait)
+	t.retryAfter = max(t.retryAfter, wait)
 	return wait
 }
 

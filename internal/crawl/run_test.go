@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/store/storetest"
 )
 
 func TestAFirstVisitIsFetchedOnceByTwoNodes(t *testing.T) {
@@ -166,4 +168,23 @@ func TestOnlyOpenPagesOfVerifiedSitesAreFetched(t *testing.T) {
 			t.Errorf("%d pages were noticed, want 2", got)
 		}
 	})
+}
+
+// BenchmarkFirstVisit is the time from a new site's first ad request to its stored profile, on an idle server.
+func BenchmarkFirstVisit(b *testing.B) {
+	for name, open := range map[string]func(testing.TB) *store.Store{"sqlite": storetest.SQLite, "postgres": storetest.Postgres} {
+		b.Run(name, func(b *testing.B) {
+			n := newNetwork(b, open(b))
+			sharedMatcher().Prepare()
+			start(b, n.Crawler)
+			for b.Loop() {
+				b.StopTimer()
+				s := n.website()
+				s.serve("/dogs", dogs)
+				b.StartTimer()
+				s.notice("/dogs")
+				eventually(b, "the page is read", func() bool { return s.page("/dogs").Crawled != nil })
+			}
+		})
+	}
 }

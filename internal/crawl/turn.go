@@ -22,7 +22,10 @@ const (
 	doubtPatience = 10 * time.Minute
 )
 
-var errLeaseLost = errors.New("another node has taken the host")
+var (
+	errLeaseLost = errors.New("another node has taken the host")
+	errComeLater = errors.New("the site has asked for a pause")
+)
 
 // turn is one node's hold on a host, for one page.
 type turn struct {
@@ -34,8 +37,10 @@ type turn struct {
 
 	// visits are the requests made so far.
 	visits []store.Visit
-	// asked is the longest pause that the site has asked for, by Crawl-delay or Retry-After.
-	asked time.Duration
+	// crawlDelay and retryAfter are the longest pauses that the site has asked for.
+	crawlDelay, retryAfter time.Duration
+	// consulted is set when the outside service has been asked, which is owed the gap as a site is.
+	consulted bool
 	// strained is set when the server could not handle a request.
 	strained bool
 }
@@ -48,7 +53,7 @@ func (c *Crawler) takeTurn(ctx context.Context, host store.Host) {
 	t := &turn{Crawler: c, host: host}
 	err := t.run(held)
 	switch {
-	case err == nil || errors.Is(err, errLeaseLost):
+	case err == nil || errors.Is(err, errLeaseLost) || errors.Is(err, store.ErrNotFound) && t.site.ID == 0: // the site has been removed
 	case ctx.Err() != nil:
 		// The page stays in the frontier, and the next node need not wait for the lease to run out.
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
@@ -97,11 +102,14 @@ func (t *turn) crawl(ctx context.Context, next *store.Queued, page market.PageUR
 		return err
 	}
 	result, err := t.attempt(ctx, page)
+	if errors.Is(err, errComeLater) {
+		return t.finish(ctx, nil)
+	}
 	if err != nil {
 		return err
 	}
 	if result.Cause != "" && before.Crawled == nil && before.AliasOf == 0 && before.Pushed == nil && before.Outside == nil {
-		result.outside = t.askOutside(ctx, page.URL, Cause(result.Cause))
+		result.outside, t.consulted = t.askOutside(ctx, page.URL, Cause(result.Cause)), t.outside != nil
 	}
 	err = t.finish(ctx, func(tx *store.Tx, host *store.Host) error {
 		r := recorder{tx: tx, site: &t.site, queued: next, now: t.now()}
@@ -174,15 +182,19 @@ func (t *turn) finish(ctx context.Context, outcome func(tx *store.Tx, host *stor
 func (t *turn) rest(host *store.Host) {
 	now := t.now()
 	if len(t.visits) == 0 {
-		host.RestUntil = latest(host.RestUntil, now.Add(min(quietGap, t.cfg.Gap)))
+		gap := t.cfg.Gap
+		if !t.consulted {
+			gap = min(gap, quietGap)
+		}
+		host.RestUntil = latest(host.RestUntil, now.Add(gap))
 		return
 	}
 	if host.Failures++; !t.strained {
 		host.Failures = 0
 	}
-	// The extra millisecond makes up for the one that now has lost.
 	host.VisitedAt = now
-	host.RestUntil = now.Add(max(t.cfg.Gap, doubled(t.cfg.Gap, host.Failures, maxBackOff), t.asked) + time.Millisecond)
+	// The extra millisecond makes up for the truncation of now.
+	host.RestUntil = now.Add(max(t.cfg.Gap, doubled(t.cfg.Gap, host.Failures, maxBackOff), t.crawlDelay, t.retryAfter) + time.Millisecond)
 }
 
 // noteVisit logs a request that started at a given time and has just ended.

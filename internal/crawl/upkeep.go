@@ -35,14 +35,7 @@ func (c *Crawler) sweepSite(ctx context.Context, site market.ID) error {
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		err = c.withHost(ctx, site, func(tx *store.Tx, _ *store.Host) error {
-			for _, id := range ids {
-				if err := tx.DropPage(ctx, id); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		err = c.withHost(ctx, site, func(tx *store.Tx, _ *store.Host) error { return tx.DropPages(ctx, ids) })
 		if err != nil {
 			return err
 		}
@@ -100,6 +93,8 @@ func (c *Crawler) reprofileText(ctx context.Context, text store.PageText) error 
 	if err != nil {
 		return err
 	}
+	// Terms alone are so quick that the writes would otherwise crowd out the ledger's.
+	defer func(started time.Time) { pause(ctx, min(3*time.Since(started), time.Second)) }(time.Now())
 	return c.withHost(ctx, page.SiteID, func(tx *store.Tx, _ *store.Host) error {
 		// A fresh read or another node may have come between.
 		if current, err := tx.PageText(ctx, text.PageID, text.Source); err != nil || current != text {

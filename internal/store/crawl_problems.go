@@ -32,9 +32,8 @@ func (r *Reader) FailedPages(ctx context.Context, site market.ID, cause string, 
 
 // ForgiveFailure forgets a page's failure, and makes it due.
 func (tx *Tx) ForgiveFailure(ctx context.Context, page market.ID) error {
-	_, err := tx.changePages(ctx, `UPDATE pages SET cause = '', cause_url = '', cause_detail = '', failures = 0, failing_since = 0, due_at = 0
+	return tx.changePages(ctx, `UPDATE pages SET cause = '', cause_url = '', cause_detail = '', failures = 0, failing_since = 0, due_at = 0
 		WHERE id = ? AND cause <> '' RETURNING id`, page)
-	return err
 }
 
 // troubledPages has each failing page under its cause. Under 'unread' it has the pages, failing or still

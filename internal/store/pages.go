@@ -87,29 +87,27 @@ func (tx *Tx) PutPage(ctx context.Context, page *PageState) error {
 }
 
 // changePages runs a statement that ends in RETURNING id, and notes each page as changed.
-func (tx *Tx) changePages(ctx context.Context, query string, args ...any) (int, error) {
+func (tx *Tx) changePages(ctx context.Context, query string, args ...any) error {
 	ids, err := all(ctx, &tx.Reader, single[market.ID], query, args...)
 	for _, id := range ids {
 		tx.noteChange(PageRecord, id)
 	}
-	return len(ids), err
+	return err
 }
 
 // MoveAliases points the aliases of one page at another.
 func (tx *Tx) MoveAliases(ctx context.Context, from, to market.ID) error {
-	_, err := tx.changePages(ctx, `UPDATE pages SET alias_of = ? WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, to, from)
-	return err
+	return tx.changePages(ctx, `UPDATE pages SET alias_of = ? WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, to, from)
 }
 
 // ExpirePage makes a page and its aliases due.
 func (tx *Tx) ExpirePage(ctx context.Context, id market.ID) error {
-	_, err := tx.changePages(ctx, `UPDATE pages SET due_at = 0 WHERE id = ? OR (alias_of = ? AND alias_of <> 0) RETURNING id`, id, id)
-	return err
+	return tx.changePages(ctx, `UPDATE pages SET due_at = 0 WHERE id = ? OR (alias_of = ? AND alias_of <> 0) RETURNING id`, id, id)
 }
 
-// HasTwin reports whether another page of the site was read with the same text.
+// HasTwin reports whether another page of the site, and no spare one, was read with the same text.
 func (r *Reader) HasTwin(ctx context.Context, page *PageState) (bool, error) {
-	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1 FROM pages WHERE site_id = ? AND digest = ? AND digest <> 0 AND id <> ?)`,
+	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1 FROM pages WHERE site_id = ? AND digest = ? AND digest <> 0 AND NOT spare AND id <> ?)`,
 		page.SiteID, page.Digest, page.ID)
 }
 
@@ -118,9 +116,11 @@ const dropBatch = 1000
 
 // DropSparePages removes a site's spare pages but for the keep that were last asked for.
 func (tx *Tx) DropSparePages(ctx context.Context, site market.ID, keep int) error {
-	_, err := tx.changePages(ctx, `DELETE FROM pages WHERE id IN (
-		SELECT id FROM pages WHERE site_id = ? AND spare ORDER BY asked_at DESC LIMIT ? OFFSET ?) RETURNING id`, site, dropBatch, keep)
-	return err
+	ids, err := all(ctx, &tx.Reader, single[market.ID], `SELECT id FROM pages WHERE site_id = ? AND spare ORDER BY asked_at DESC LIMIT ? OFFSET ?`, site, dropBatch, keep)
+	if err != nil {
+		return err
+	}
+	return tx.DropPages(ctx, ids)
 }
 
 // ForgettablePages returns some of the pages that a site need not keep: those not asked for since
@@ -138,13 +138,17 @@ func (r *Reader) ForgettablePages(ctx context.Context, site market.ID, since tim
 		ORDER BY (asked_at > created_at OR pushed IS NOT NULL), asked_at LIMIT ?`, site, min(count-keep, dropBatch))
 }
 
-// DropPage removes a page. Its aliases become unread pages.
-func (tx *Tx) DropPage(ctx context.Context, id market.ID) error {
-	if err := tx.DropAliases(ctx, id); err != nil {
-		return err
+// DropPages removes pages. Their aliases become unread pages.
+func (tx *Tx) DropPages(ctx context.Context, ids []market.ID) error {
+	for _, id := range ids {
+		if err := tx.DropAliases(ctx, id); err != nil {
+			return err
+		}
+		if err := tx.changePages(ctx, `DELETE FROM pages WHERE id = ? RETURNING id`, id); err != nil {
+			return err
+		}
 	}
-	_, err := tx.changePages(ctx, `DELETE FROM pages WHERE id = ? RETURNING id`, id)
-	return err
+	return nil
 }
 
 // OpenPages yields up to limit pages whose latest read was good and needed no secret,
@@ -163,8 +167,7 @@ func (r *Reader) AliasPaths(ctx context.Context, page market.ID) (int, error) {
 
 // DropAliases makes a page's aliases unread pages.
 func (tx *Tx) DropAliases(ctx context.Context, page market.ID) error {
-	_, err := tx.changePages(ctx, `UPDATE pages SET alias_of = 0, due_at = 0 WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, page)
-	return err
+	return tx.changePages(ctx, `UPDATE pages SET alias_of = 0, due_at = 0 WHERE alias_of = ? AND alias_of <> 0 RETURNING id`, page)
 }
 
 // HasFailure reports whether any page of a site fails with a cause and a detail.

@@ -29,7 +29,7 @@ CREATE TABLE pages (
 CREATE INDEX pages_read_path ON pages (site_id, path) WHERE crawled IS NOT NULL;
 CREATE INDEX pages_asked ON pages (site_id, asked_at);
 CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of <> 0;
-CREATE INDEX pages_digest ON pages (site_id, digest) WHERE digest <> 0;
+CREATE INDEX pages_digest ON pages (site_id, digest) WHERE digest <> 0 AND NOT spare;
 CREATE INDEX pages_spare ON pages (site_id, asked_at) WHERE spare;
 CREATE INDEX pages_failing ON pages (site_id, cause, asked_at) WHERE cause <> '' AND pushed IS NULL;
 

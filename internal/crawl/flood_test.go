@@ -1,0 +1,117 @@
+package crawl
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/store/storetest"
+)
+
+// flood names invented pages as fast as it can, without the cost of parsing each address.
+func (s *website) flood(count int, path func(i int) string) {
+	for i := range count {
+		path := path(i)
+		s.n.Notice(&s.Site, market.PageURL{URL: s.URL + path, Path: path})
+	}
+}
+
+func letters(random *rand.Rand) string {
+	word := make([]byte, 8)
+	for i := range word {
+		word[i] = byte('a' + random.IntN(26))
+	}
+	return string(word)
+}
+
+func TestAMillionInventedURLsLeaveRoomForRealPages(t *testing.T) {
+	onBoth(t, func(t *testing.T, n *network, s *website) {
+		s.serve("/pets/dogs", dogs)
+		s.serve("/story/7", bread)
+		s.notice("/pets/dogs", "/story/7", "/story/7")
+		s.flood(1_000_000, func(i int) string { return fmt.Sprint("/story/x", i) })
+		n.step()
+		n.step()
+		s.wantRequests("/robots.txt", "/story/7", "/pets/dogs") // one for its second ask, one for its shape
+
+		n.drain()
+		if requests := len(s.log()); requests > 10 {
+			t.Errorf("the site got %d requests for invented pages", requests)
+		}
+	})
+}
+
+func TestALastingFloodOfEveryShapeIsSlowedAndBounded(t *testing.T) {
+	onBoth(t, func(t *testing.T, n *network, s *website) {
+		random := rand.New(rand.NewPCG(1, 2))
+		invent := func(int) string { return "/" + letters(random) + "/" + letters(random) }
+		s.serve("/pets/dogs", dogs)
+		s.flood(maxQueue+100, invent)
+		for began := n.now(); n.now().Sub(began) < 2*time.Minute; n.step() {
+			s.flood(5, invent)
+		}
+		if requests, queue := len(s.log()), must(n.db.Queue(t.Context(), s.ID)); requests > 20 || queue.Length > maxQueue {
+			t.Errorf("%d requests in two minutes, and %d pages wait", requests, queue.Length)
+		}
+
+		s.notice("/pets/dogs")
+		n.pass(time.Second)
+		s.flood(5, invent)
+		s.notice("/pets/dogs")
+		asked := n.now()
+		n.step()
+		s.wantText("/pets/dogs", dogs)
+		if waited := n.now().Sub(asked); waited > DefaultGap {
+			t.Errorf("a page that was asked for twice waited %v", waited)
+		}
+	})
+}
+
+func TestManyRealPagesAtOnceAreNoFlood(t *testing.T) {
+	t.Parallel()
+	n := newNetwork(t, storetest.SQLite(t))
+	s := n.website()
+	for i := range floodQueue + 20 {
+		path := fmt.Sprint("/story/", i)
+		s.serve(path, article(path, "A puppy learns to walk on a leash."))
+		s.notice(path)
+	}
+	for range 20 {
+		n.step()
+	}
+	if load := must(n.Load(t.Context(), 1)); load.Queued != floodQueue || load.Hosts[0].MissShare != 0 {
+		t.Errorf("got %+v", load)
+	}
+}
+
+func TestRowsWithNoTextAreBounded(t *testing.T) {
+	onBoth(t, func(t *testing.T, n *network, s *website) {
+		s.serve("/dogs", dogs)
+		s.visit("/dogs", "/dogs?twin=1", "/oldest")
+		check(n.withHost(t.Context(), s.ID, func(tx *store.Tx, _ *store.Host) error {
+			for i := range maxSparePages - 1 {
+				check(tx.PutPage(t.Context(), &store.PageState{Page: market.Page{ID: market.ID(i + 1), SiteID: s.ID}, Spare: true, AskedAt: n.now()}))
+			}
+			return nil
+		}))
+		n.pass(time.Second)
+		if s.visit("/newest").ID == 0 || s.page("/oldest").ID != 0 || s.page("/dogs?twin=1").ID != 0 {
+			t.Error("the spare pages that went were not the oldest")
+		}
+		s.wantText("/dogs", dogs)
+	})
+}
+
+func BenchmarkNotice(b *testing.B) {
+	c, site := New(Config{}), market.Site{ID: 1, VerifiedBy: ByFile}
+	pages := make([]market.PageURL, 1<<16)
+	for i := range pages {
+		pages[i] = market.PageURL{URL: fmt.Sprint("https://example.com/story/", i), Path: fmt.Sprint("/story/", i)}
+	}
+	for i := 0; b.Loop(); i++ {
+		c.Notice(&site, pages[i%len(pages)])
+	}
+}
