@@ -125,7 +125,7 @@ func (a *App) assemble(ctx context.Context) error {
 	publicURL := a.PublicURL()
 	client := fetch.New(fetch.Config{UserAgent: fetch.UserAgent(Version, publicURL), Private: c.CrawlPrivate})
 	a.Crawler = crawl.New(crawl.Config{
-		Store: a.Store, Fetch: client, Matcher: c.Matcher, Now: c.Now, Log: c.Log, PublicURL: publicURL, Gap: c.CrawlGap, OutsideURL: c.OutsideURL,
+		Store: a.Store, Fetch: client, Matcher: c.Matcher, Now: c.Now, Log: c.Log, Zone: zone, PublicURL: publicURL, Gap: c.CrawlGap, OutsideURL: c.OutsideURL,
 	})
 	books := ledger.Config{Store: a.Store, Now: c.Now, Log: c.Log, Zone: zone}
 	if a.has(ServeRole) {

@@ -175,7 +175,10 @@ func TestProblemsCountRequestsAndNameTheRung(t *testing.T) {
 			}
 			return got
 		}
-		s.visit("/x", "/mortgage-interest-rate", "/x/a/b")
+		for _, path := range []string{"/x", "/mortgage-interest-rate", "/x/a/b"} {
+			s.visit(path)
+			n.pass(time.Minute)
+		}
 		if got := rungs(); !slices.Equal(got, []market.Context{market.ContextNone, market.ContextURL, market.ContextNone}) {
 			t.Errorf("with nothing read: %v", got)
 		}

@@ -189,12 +189,16 @@ func (t *turn) rest(host *store.Host) {
 		host.RestUntil = latest(host.RestUntil, now.Add(gap))
 		return
 	}
-	if host.Failures++; !t.strained {
+	var backOff time.Duration
+	if t.strained {
+		host.Failures++
+		backOff = doubled(DefaultGap, host.Failures, maxBackOff)
+	} else {
 		host.Failures = 0
 	}
 	host.VisitedAt = now
 	// The extra millisecond makes up for the truncation of now.
-	host.RestUntil = now.Add(max(t.cfg.Gap, doubled(t.cfg.Gap, host.Failures, maxBackOff), t.crawlDelay, t.retryAfter) + time.Millisecond)
+	host.RestUntil = now.Add(max(t.cfg.Gap, backOff, t.crawlDelay, t.retryAfter) + time.Millisecond)
 }
 
 // noteVisit logs a request that started at a given time and has just ended.
