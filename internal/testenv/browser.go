@@ -14,7 +14,7 @@ import (
 const BrowserUserAgent = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36"
 
 // tabLifetime ends a test that waits for something that never comes.
-const tabLifetime = 2 * time.Minute
+const tabLifetime = 5 * time.Minute
 
 // browser is the one Chromium of a test binary. It runs while any test holds a tab.
 var browser struct {

@@ -54,6 +54,7 @@ const fill = async (slots, url, isRetry) => {
       slots: slots.map((slot) => slot.dataset.trafny?.split(",")[0]),
       test: +("test" in settings || location.hash == "#trafny-test"),
       lang,
+      shown: findSlots().flatMap((slot) => slot._trafnyAd || []).slice(-MAX_SLOTS),
     }));
     const response = await fetch(new URL("v1/ads?" + query, settings.server || script?.src), {
       credentials: "omit",
@@ -67,6 +68,7 @@ const fill = async (slots, url, isRetry) => {
     const ad = reply?.ads?.[i];
     const template = slot.querySelector("template");
     if (ad) {
+      slot._trafnyAd = ad.id;
       setState(slot, "filled", drawAd(ad, /^pl\b/i.test(lang || reply?.language || "")));
     } else if (reply?.retry_ms && !isRetry) {
       return true;
@@ -82,7 +84,7 @@ const fill = async (slots, url, isRetry) => {
 };
 
 /** Asks for every slot that has not yet been asked for on this page. */
-const refresh = () => {
+const refresh = async () => {
   pending = 0;
   if (document.prerendering || document.readyState == "loading") return;
   const url = pageURL();
@@ -91,9 +93,11 @@ const refresh = () => {
     const template = slot.querySelector("template");
     if (template) slot.replaceChildren(template); // Drops the last page's passback.
     slot._trafny = url;
+    slot._trafnyAd = "";
     setState(slot, "loading");
   }
-  while (slots[0]) fill(slots.splice(0, MAX_SLOTS), url);
+  // One after another, so that each request knows what the last one brought.
+  while (slots[0]) await fill(slots.splice(0, MAX_SLOTS), url);
 };
 
 /** Lists the page's slots. A new one gets its shadow root at once, which reserves its space. */

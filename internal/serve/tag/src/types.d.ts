@@ -1,5 +1,6 @@
 /** One ad of GET /v1/ads. */
 export interface Ad {
+  id: string;
   headline: string;
   body?: string;
   advertiser: string;
@@ -27,6 +28,8 @@ export interface Slot extends HTMLElement {
   readonly shadowRoot: ShadowRoot;
   /** The address of the page for which it was last asked. */
   _trafny?: string;
+  /** The id of the ad that it shows. */
+  _trafnyAd?: string;
 }
 
 declare global {
@@ -34,5 +37,7 @@ declare global {
     readonly prerendering?: boolean;
     /** Set by the first copy of the tag. */
     _trafny?: boolean;
+    /** Set by the first copy of automatic placement. */
+    _trafnyAuto?: boolean;
   }
 }

@@ -2,6 +2,8 @@
 
 /** Between two looks at an ad that is half on screen. Eleven looks in a row span a second. */
 const LOOK_MS = 100;
+/** In pixels. No card is this low, unless the page has scaled it down past reading. */
+const MIN_HEIGHT = 30;
 
 /** Counts the times that the tab was hidden or shown: a hidden tab's timers are too slow to tell. */
 let tabSwitches = 0;
@@ -27,6 +29,7 @@ export const countView = (card, picture, url) => {
           document.hidden ||
           switches != tabSwitches ||
           !picture.complete ||
+          card.getBoundingClientRect().height < MIN_HEIGHT ||
           card.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }) == false;
         switches = tabSwitches;
         looks = hidden ? 0 : looks + 1;
