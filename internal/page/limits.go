@@ -97,7 +97,7 @@ func survey(source []byte) ([]byte, error) {
 // shape estimates the parser's work from the tags alone.
 type shape struct {
 	tags int
-	// opened counts the tags opened since one was last closed, of the kinds that nothing else closes.
+	// opened counts the tags in a row that each open an element inside the last.
 	opened int
 	// The parser opens every unclosed formatting element again in each later block, up to three of the same text.
 	unclosed         map[atom.Atom][]string
@@ -120,25 +120,32 @@ func (s *shape) addTag(kind html.TokenType, tag atom.Atom, raw []byte) error {
 	case atom.Html, atom.Head, atom.Body, atom.Form, atom.Frame, atom.Frameset,
 		atom.Caption, atom.Col, atom.Colgroup, atom.Tbody, atom.Thead, atom.Tfoot, atom.Tr, atom.Td, atom.Th:
 		s.reopened += s.weight
-	case atom.Div, atom.Section, atom.Article, atom.Blockquote, atom.Ul, atom.Ol:
-		s.opened++
-		fallthrough
 	default:
 		s.reopened += s.weight
 		if opening {
 			s.run = 0
 		}
 	}
-	if kind == html.EndTagToken {
-		s.opened = 0
-	}
+	s.addNesting(kind, tag)
 	switch s.tags++; {
-	case s.opened > 4*MaxDepth, s.reopened > maxReopened, s.joined > maxJoined:
+	case s.opened > MaxDepth, s.reopened > maxReopened, s.joined > maxJoined:
 		return ErrTooDeep
 	case s.tags > MaxTags:
 		return ErrTooLarge
 	}
 	return nil
+}
+
+// addNesting spares the decoding of a page that the parser would refuse anyway.
+func (s *shape) addNesting(kind html.TokenType, tag atom.Atom) {
+	switch tag {
+	case atom.Div, atom.Span, atom.Section, atom.Article, atom.Blockquote, atom.Ul, atom.Ol, atom.B, atom.I, atom.Font:
+		if kind == html.StartTagToken {
+			s.opened++
+			return
+		}
+	}
+	s.opened = 0
 }
 
 func (s *shape) addFormatting(opening bool, tag atom.Atom, raw []byte) {
