@@ -92,6 +92,12 @@ func (l *Ledger) ageDetail(ctx context.Context, lastDone, today market.Day) erro
 				}
 			}
 		}
+		if err := tx.DropPaidPages(ctx, today-detailKept[tally.ByPage]); err != nil {
+			return err
+		}
+		if err := tx.DropAdCounts(ctx); err != nil {
+			return err
+		}
 		return tx.SetMark(ctx, store.Aged, int64(today))
 	})
 }

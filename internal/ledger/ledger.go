@@ -64,6 +64,7 @@ func New(config Config) (*Ledger, error) {
 		db: config.Store, now: config.Now, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), zone: cmp.Or(config.Zone, time.UTC),
 		patience: cmp.Or(config.Patience, 2*time.Second), spoolAlarm: rate.Sometimes{Interval: time.Minute},
 	}
+	l.queue.commit, l.till.busy = l.commit, make(chan struct{}, 1)
 	if l.now == nil {
 		l.now = time.Now
 	}

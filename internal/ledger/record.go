@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -20,36 +19,10 @@ type Event struct {
 	Rejection market.Rejection
 }
 
-const (
-	// maxBatch bounds the events of one transaction.
-	maxBatch = 2048
-	// maxWaitingBatches bounds the queue. Past it, Record sheds load.
-	maxWaitingBatches = 8
-	// billingTimeout ends a transaction that hangs. Its callers have long been answered from the spool.
-	billingTimeout = time.Minute
-)
-
 var (
 	errOverloaded = market.Errorf(market.Unavailable, "too many events are waiting to be counted; try again in a moment")
 	errNotKept    = market.Errorf(market.Unavailable, "the event could not be written down; try again in a moment")
 )
-
-// batch is the events that came while the commit before was on its way to disk.
-type batch struct {
-	arrivals []arrival
-	// verdicts and err are set before done is closed.
-	verdicts []market.Rejection
-	err      error
-	done     chan struct{}
-}
-
-// queue holds the batches that wait. While it has any, one goroutine commits them.
-type queue struct {
-	mu      sync.Mutex
-	batches []*batch
-	// idle is nil when no goroutine is at work, and is closed when it ends.
-	idle chan struct{}
-}
 
 // Record counts an event, or returns the reason for which it does not count. An event that
 // counts is on disk when Record returns. While the database is away that disk is the spool,
@@ -59,7 +32,7 @@ func (l *Ledger) Record(ctx context.Context, event Event) (market.Rejection, err
 	if reason, err := l.screen(&event, now); reason != "" || err != nil {
 		return reason, err
 	}
-	b, place := l.enqueue(arrival{Event: event, at: now})
+	b, place := l.queue.add(arrival{Event: event, at: now})
 	if b == nil {
 		l.stats.refused.Add(1)
 		return "", errOverloaded
@@ -123,58 +96,6 @@ func (l *Ledger) countRejection(o *offer.Offer, reason market.Rejection, now tim
 	}
 }
 
-func (l *Ledger) enqueue(a arrival) (b *batch, place int) {
-	q := &l.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if n := len(q.batches); n == 0 || len(q.batches[n-1].arrivals) == maxBatch {
-		if n == maxWaitingBatches {
-			return nil, 0
-		}
-		q.batches = append(q.batches, &batch{arrivals: make([]arrival, 0, 32), done: make(chan struct{})})
-	}
-	b = q.batches[len(q.batches)-1]
-	b.arrivals = append(b.arrivals, a)
-	if q.idle == nil {
-		q.idle = make(chan struct{})
-		go l.commitWaiting()
-	}
-	return b, len(b.arrivals) - 1
-}
-
-func (l *Ledger) commitWaiting() {
-	for b := l.queue.next(); b != nil; b = l.queue.next() {
-		b.verdicts, b.err = l.commit(b.arrivals)
-		close(b.done)
-	}
-}
-
-func (q *queue) next() *batch {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.batches) == 0 {
-		close(q.idle)
-		q.idle = nil
-		return nil
-	}
-	b := q.batches[0]
-	q.batches = slices.Delete(q.batches, 0, 1)
-	return b
-}
-
-// drain waits until no batch is waiting or being written.
-func (q *queue) drain(ctx context.Context) {
-	q.mu.Lock()
-	idle := q.idle
-	q.mu.Unlock()
-	if idle != nil {
-		select {
-		case <-idle:
-		case <-ctx.Done():
-		}
-	}
-}
-
 // commit puts arrivals on disk: in the database if it answers in time, and else in the spool.
 func (l *Ledger) commit(arrivals []arrival) ([]market.Rejection, error) {
 	tried := !l.away.Load()
@@ -208,9 +129,7 @@ func (l *Ledger) billPatiently(arrivals []arrival) ([]market.Rejection, error) {
 	}
 	finished := make(chan result, 1)
 	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), billingTimeout)
-		defer cancel()
-		verdicts, err := l.bill(ctx, arrivals)
+		verdicts, err := l.bill(context.Background(), arrivals)
 		finished <- result{verdicts, err}
 	}()
 	var late <-chan time.Time

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/trafny/trafny/internal/market"
@@ -49,7 +50,7 @@ func (l *Ledger) rollUp(ctx context.Context) error {
 
 // rollUpOnce does the adding before it starts to write, since on SQLite billing waits for every writer.
 func (l *Ledger) rollUpOnce(ctx context.Context, counts [][]count, marks store.Marks) error {
-	r := roll{db: &l.db.Reader, sheets: tally.Sheets{}, ads: map[market.ID]*market.AdCounts{}, pages: map[market.ID]bool{0: true}}
+	r := roll{db: &l.db.Reader, sheets: tally.Sheets{}, ads: map[market.ID]*market.AdCounts{}, pages: map[market.ID]bool{0: true}, paid: map[market.ID]bool{}}
 	if err := l.addCounts(ctx, &r, counts); err != nil {
 		return err
 	}
@@ -75,6 +76,9 @@ func (l *Ledger) rollUpOnce(ctx context.Context, counts [][]count, marks store.M
 		if err := tx.AddAdCounts(ctx, ads, upTo); err != nil {
 			return err
 		}
+		if err := tx.KeepPaidPages(ctx, slices.Sorted(maps.Keys(r.paid)), market.DayOf(l.now(), l.zone)); err != nil {
+			return err
+		}
 		return tx.AddSheets(ctx, r.sheets)
 	})
 }
@@ -85,8 +89,8 @@ type roll struct {
 	facts  []tally.Fact
 	sheets tally.Sheets
 	ads    map[market.ID]*market.AdCounts
-	// pages says, of each page met so far, whether it is stored.
-	pages map[market.ID]bool
+	// pages says, of each page met so far, whether it is stored. paid holds those that cost anything.
+	pages, paid map[market.ID]bool
 }
 
 func (l *Ledger) addCounts(ctx context.Context, r *roll, taken [][]count) error {
@@ -105,10 +109,10 @@ func (l *Ledger) addCounts(ctx context.Context, r *roll, taken [][]count) error 
 			if c.knownPage {
 				r.pages[c.PageID] = true
 			}
-			r.facts = append(r.facts, fact)
+			r.add(fact)
 		}
 		if len(r.facts) >= factsAtOnce {
-			if err := r.spread(ctx); err != nil {
+			if err := r.spread(ctx, r.db.StoredPages); err != nil {
 				return err
 			}
 		}
@@ -120,11 +124,13 @@ func (l *Ledger) addCounts(ctx context.Context, r *roll, taken [][]count) error 
 			return err
 		}
 	}
-	return nil
+	return r.spread(ctx, r.db.StoredPages)
 }
 
 // addJournal adds the lines that are not yet rolled up, or the oldest of them, and returns the revision reached.
 func (r *roll) addJournal(ctx context.Context, marks store.Marks) (int64, error) {
+	// Unlike a request, a counted event is worth a row for a page that is still waiting to be read.
+	maps.DeleteFunc(r.pages, func(_ market.ID, stored bool) bool { return !stored })
 	reached := marks.Rolled
 	for lines := 0; ; {
 		end := marks.Revision
@@ -141,16 +147,27 @@ func (r *roll) addJournal(ctx context.Context, marks store.Marks) (int64, error)
 			}
 		}
 		reached, lines = end, lines+len(r.facts)
-		if err := r.spread(ctx); err != nil || reached >= marks.Revision || lines >= maxLinesARollUp {
+		if err := r.spread(ctx, r.db.NoticedPages); err != nil || reached >= marks.Revision || lines >= maxLinesARollUp {
 			return reached, err
 		}
 	}
 }
 
+// add doubles the room for facts when it runs out. Append would copy them five times over.
+func (r *roll) add(fact tally.Fact) {
+	if len(r.facts) == cap(r.facts) {
+		r.facts = slices.Grow(r.facts, len(r.facts))
+	}
+	r.facts = append(r.facts, fact)
+}
+
 func (r *roll) addLine(l *line) {
-	r.facts = append(r.facts, l.fact())
+	r.add(l.fact())
 	if !l.isTraffic() {
 		return
+	}
+	if l.amount > 0 {
+		r.paid[l.PageID] = true
 	}
 	ad := r.ads[l.ad]
 	if ad == nil {
@@ -165,7 +182,7 @@ func (r *roll) addLine(l *line) {
 }
 
 // spread packs the facts into sheets. Anyone can invent a URL, so pages that are not stored count as page zero.
-func (r *roll) spread(ctx context.Context) error {
+func (r *roll) spread(ctx context.Context, lookUp func(context.Context, []market.ID) ([]market.ID, error)) error {
 	var unsure []market.ID
 	for i := range r.facts {
 		page := r.facts[i].PageID
@@ -174,7 +191,7 @@ func (r *roll) spread(ctx context.Context) error {
 		}
 	}
 	slices.Sort(unsure)
-	stored, err := r.db.StoredPages(ctx, unsure)
+	stored, err := lookUp(ctx, unsure)
 	if err != nil {
 		return err
 	}

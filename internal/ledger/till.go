@@ -4,19 +4,22 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 )
 
+// billingTimeout ends a transaction that hangs. Its callers have long been answered from the spool.
+const billingTimeout = time.Minute
+
 // till judges events against budgets and balances, and writes those that count to the journal.
 //
 // It keeps every balance in memory, so that a commit writes one row however many campaigns
 // it bills. Under the ledger's lock it first reads what other processes have written since.
 type till struct {
-	mu sync.Mutex
+	// busy is a lock that a caller can stop waiting for.
+	busy chan struct{}
 	// funds is exact as of revision.
 	funds    funds
 	revision int64
@@ -41,8 +44,14 @@ type receipt struct {
 
 // bill counts arrivals on a day, in order and in one transaction.
 func (t *till) bill(ctx context.Context, db *store.Store, arrivals []arrival, day market.Day) (receipt, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, billingTimeout)
+	defer cancel()
+	select {
+	case t.busy <- struct{}{}:
+		defer func() { <-t.busy }()
+	case <-ctx.Done():
+		return receipt{}, ctx.Err()
+	}
 	s := sale{till: t, today: day}
 	if err := db.Write(ctx, func(tx *store.Tx) error { return s.run(ctx, tx, arrivals) }); err != nil {
 		t.funds = funds{} // it may hold what was not committed

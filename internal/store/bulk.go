@@ -34,15 +34,20 @@ func allIn[T, K any](ctx context.Context, r *Reader, fields func(*T) []any, quer
 	query += " IN (" + placeholders(rowsAStatement) + ")"
 	var found []T
 	for chunk := range slices.Chunk(keys, rowsAStatement) {
-		values := slices.Clone(args)
-		for i := range rowsAStatement { // the last key fills the list, so that there is one text to prepare
-			values = append(values, chunk[min(i, len(chunk)-1)])
-		}
-		rows, err := all(ctx, r, fields, query, values...)
+		rows, err := all(ctx, r, fields, query, withKeys(args, chunk)...)
 		if err != nil {
 			return nil, err
 		}
 		found = append(found, rows...)
 	}
 	return found, nil
+}
+
+// withKeys returns args and then rowsAStatement keys. The last key fills the list, so that there is one text to prepare.
+func withKeys[K any](args []any, keys []K) []any {
+	values := append(make([]any, 0, len(args)+rowsAStatement), args...)
+	for i := range rowsAStatement {
+		values = append(values, keys[min(i, len(keys)-1)])
+	}
+	return values
 }

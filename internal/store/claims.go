@@ -16,10 +16,11 @@ type Claim struct {
 }
 
 func (c Claim) key() []byte {
+	event := byte('v')
 	if c.Click {
-		return append(c.Offer[:], 'c')
+		event = 'c'
 	}
-	return append(c.Offer[:], 'v')
+	return append(append(make([]byte, 0, len(c.Offer)+1), c.Offer[:]...), event)
 }
 
 // firstKeyAt returns what sorts before the id of every offer made at t or later, and after all others.
@@ -27,16 +28,27 @@ func firstKeyAt(t time.Time) []byte {
 	return binary.BigEndian.AppendUint64(nil, uint64(max(0, t.UnixMilli()))<<16)
 }
 
+// fewClaims is the size of the statement for a quiet moment, when filling up a whole one would cost more than the work.
+const fewClaims = 8
+
+var insertClaims, insertFewClaims = insertClaimsText(rowsAStatement), insertClaimsText(fewClaims)
+
+func insertClaimsText(rows int) string {
+	return `INSERT INTO claims (id) VALUES ` + valueRows(rows, 1) + ` ON CONFLICT DO NOTHING RETURNING id`
+}
+
 // TakeClaims stores claims, and returns those of them that nobody had taken before.
 func (tx *Tx) TakeClaims(ctx context.Context, claims []Claim) (map[Claim]bool, error) {
 	taken := make(map[Claim]bool, len(claims))
 	for chunk := range slices.Chunk(claims, rowsAStatement) {
-		args := make([]any, len(chunk))
-		for i, claim := range chunk {
-			args[i] = claim.key()
+		query, args := insertClaims, make([]any, rowsAStatement)
+		if len(chunk) <= fewClaims {
+			query, args = insertFewClaims, args[:fewClaims]
 		}
-		for key, err := range each(ctx, &tx.Reader, single[[]byte],
-			`INSERT INTO claims (id) VALUES `+valueRows(len(chunk), 1)+` ON CONFLICT DO NOTHING RETURNING id`, args...) {
+		for i := range args { // the last claim fills the statement
+			args[i] = chunk[min(i, len(chunk)-1)].key()
+		}
+		for key, err := range each(ctx, &tx.Reader, single[[]byte], query, args...) {
 			if err != nil {
 				return nil, err
 			}

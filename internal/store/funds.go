@@ -107,3 +107,8 @@ func (tx *Tx) AddAdCounts(ctx context.Context, counts []market.AdCounts, revisio
 		`ON CONFLICT (ad_id) DO UPDATE SET views = ad_counts.views + excluded.views, clicks = ad_counts.clicks + excluded.clicks, revision = excluded.revision`,
 		counts, func(c *market.AdCounts) []any { return []any{int64(c.AdID), c.Views, c.Clicks, revision} })
 }
+
+// DropAdCounts removes the counts of ads that no longer exist.
+func (tx *Tx) DropAdCounts(ctx context.Context) error {
+	return tx.exec(ctx, `DELETE FROM ad_counts WHERE NOT EXISTS (SELECT 1 FROM ads WHERE ads.id = ad_counts.ad_id)`)
+}

@@ -33,6 +33,10 @@ type Marks struct {
 	Changes int64
 }
 
+const selectMarks = `SELECT name, value FROM ledger_marks
+	UNION ALL SELECT 'journal', COALESCE(MAX(revision), 0) FROM journal
+	UNION ALL SELECT 'changes', COALESCE(MAX(position), 0) FROM changes`
+
 // Marks returns where the ledger stands.
 func (r *Reader) Marks(ctx context.Context) (Marks, error) {
 	type mark struct {
@@ -40,10 +44,7 @@ func (r *Reader) Marks(ctx context.Context) (Marks, error) {
 		value int64
 	}
 	values := map[Mark]int64{}
-	for m, err := range each(ctx, r, func(m *mark) []any { return []any{(*string)(&m.name), &m.value} },
-		`SELECT name, value FROM ledger_marks
-		UNION ALL SELECT 'journal', COALESCE(MAX(revision), 0) FROM journal
-		UNION ALL SELECT 'changes', COALESCE(MAX(position), 0) FROM changes`) {
+	for m, err := range each(ctx, r, func(m *mark) []any { return []any{(*string)(&m.name), &m.value} }, selectMarks) {
 		if err != nil {
 			return Marks{}, err
 		}
@@ -68,9 +69,11 @@ type JournalRow struct {
 	Lines []byte
 }
 
+const insertJournal = `INSERT INTO journal (revision, day, lines) VALUES (?, ?, ?)`
+
 // AppendJournal adds a row. The caller holds LockLedger.
 func (tx *Tx) AppendJournal(ctx context.Context, row JournalRow) error {
-	return tx.exec(ctx, `INSERT INTO journal (revision, day, lines) VALUES (?, ?, ?)`, row.Revision, int64(row.Day), row.Lines)
+	return tx.exec(ctx, insertJournal, row.Revision, int64(row.Day), row.Lines)
 }
 
 // Journal yields in order the rows whose revision is above after and at most upTo, but for those of days before from.

@@ -222,7 +222,7 @@ func (q *ReportQuery) row(key tally.Key, counts *tally.Counts) ReportRow {
 
 var nameQueries = map[tally.Dimension]string{
 	tally.BySite:     `SELECT id, host FROM sites WHERE id`,
-	tally.ByPage:     `SELECT id, url FROM pages WHERE id`,
+	tally.ByPage:     `SELECT id, url FROM (SELECT id, url FROM pages UNION ALL SELECT id, url FROM frontier UNION ALL SELECT id, url FROM paid_pages) AS known WHERE id`,
 	tally.ByCampaign: `SELECT id, name FROM campaigns WHERE id`,
 	tally.ByAd:       `SELECT id, headline FROM ads WHERE id`,
 }

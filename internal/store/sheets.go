@@ -108,8 +108,3 @@ func (r *Reader) HourlyRequests(ctx context.Context, from, to market.Day) (hours
 	}
 	return hours, nil
 }
-
-// StoredPages returns those of the ids that name a stored page.
-func (r *Reader) StoredPages(ctx context.Context, ids []market.ID) ([]market.ID, error) {
-	return allIn(ctx, r, func(id *market.ID) []any { return []any{(*int64)(id)} }, `SELECT id FROM pages WHERE id`, ids)
-}

@@ -30,6 +30,7 @@ type Store struct {
 	// On SQLite, writer is one connection and readers a pool. On PostgreSQL they are the same pool.
 	writer, readers *sql.DB
 	changed         signal
+	kept            map[string]*sql.Stmt
 }
 
 // OpenSQLite opens the database in a data folder, making both if need be.
@@ -78,7 +79,11 @@ func OpenPostgres(ctx context.Context, address string) (*Store, error) {
 
 func open(ctx context.Context, writer, readers *sql.DB, postgres bool) (*Store, error) {
 	s := &Store{Reader: Reader{db: readers, postgres: postgres, prepared: &sync.Map{}}, writer: writer, readers: readers}
-	if err := s.migrate(ctx); err != nil {
+	err := s.migrate(ctx)
+	if err == nil {
+		err = s.keep(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database: %w", err), s.Close())
 	}
 	return s, nil
@@ -107,6 +112,7 @@ func (s *Store) Write(ctx context.Context, fn func(tx *Tx) error) error {
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // it fails only after a commit, or with the error already being returned
 	tx := &Tx{Reader: s.within(sqlTx)}
+	tx.db = keepingTx{sqlTx, s.kept}
 	if err := fn(tx); err != nil {
 		return err
 	}

@@ -107,19 +107,32 @@ func (s Sheets) Add(address Address, sheet Sheet) (err error) {
 
 // Spread counts each fact in every sheet of its site, of its campaign and of the network.
 func (s Sheets) Spread(facts []Fact) error {
-	groups := map[Subject][]*Fact{}
+	writers := map[Subject]*writer{}
+	subjects := make([][3]*writer, len(facts))
 	for i := range facts {
 		f := &facts[i]
-		for _, subject := range [...]Subject{{Network, 0, f.Day}, {Site, f.SiteID, f.Day}, {Campaign, f.CampaignID, f.Day}} {
-			if subject.Owner != 0 || subject.Scope == Network {
-				groups[subject] = append(groups[subject], f)
+		for j, subject := range [...]Subject{{Network, 0, f.Day}, {Site, f.SiteID, f.Day}, {Campaign, f.CampaignID, f.Day}} {
+			if subject.Owner == 0 && subject.Scope != Network {
+				continue
 			}
+			w := writers[subject]
+			if w == nil {
+				w = &writer{}
+				writers[subject] = w
+			}
+			subjects[i][j] = w
 		}
 	}
-	var adder adder
-	for subject, group := range groups {
-		for _, dimension := range Kept[subject.Scope] {
-			if err := s.Add(Address{subject, dimension}, adder.sheet(group, dimension)); err != nil {
+	for _, dimension := range Dimensions {
+		for subject, w := range writers {
+			w.sheet, w.wanted = w.sheet[:0], slices.Contains(Kept[subject.Scope], dimension)
+		}
+		writeCells(facts, subjects, dimension)
+		for subject, w := range writers {
+			if !w.wanted {
+				continue
+			}
+			if err := s.Add(Address{subject, dimension}, slices.Clone(w.sheet)); err != nil {
 				return err
 			}
 		}
@@ -127,36 +140,70 @@ func (s Sheets) Spread(facts []Fact) error {
 	return nil
 }
 
-// adder makes one sheet after another, in the same memory.
-type adder struct {
-	places  map[Key]int
-	keys    []Key
-	counts  []Counts
-	scratch Sheet
+// writer is a subject's sheet in the making.
+type writer struct {
+	sheet Sheet
+	// cell is the sum so far for the key in hand, and open says that it has any.
+	cell         Counts
+	open, wanted bool
 }
 
-func (a *adder) sheet(facts []*Fact, dimension Dimension) Sheet {
-	if a.places == nil || len(a.keys) > 256 { // clearing a map costs by the most that it has held
-		a.places = map[Key]int{}
-	}
-	clear(a.places)
-	a.keys, a.counts, a.scratch = a.keys[:0], a.counts[:0], a.scratch[:0]
-	place := -1
-	for _, f := range facts {
-		if key := f.Key(dimension); place < 0 || key != a.keys[place] {
-			var seen bool
-			if place, seen = a.places[key]; !seen {
-				place = len(a.keys)
-				a.places[key], a.keys, a.counts = place, append(a.keys, key), append(a.counts, Counts{})
+// writeCells goes through the facts once, in the order of their keys, and so writes all the subjects' sheets in order at once.
+func writeCells(facts []Fact, subjects [][3]*writer, dimension Dimension) {
+	keys, first, next := groupByKey(facts, dimension)
+	var open []*writer
+	for _, key := range keys {
+		for i := first[key.group]; i >= 0; i = next[i] {
+			for _, w := range subjects[i] {
+				if w == nil || !w.wanted {
+					continue
+				}
+				if !w.open {
+					w.open, open = true, append(open, w)
+				}
+				for _, amount := range &facts[i].Amounts {
+					w.cell[amount.Measure] += amount.N
+				}
 			}
 		}
-		for _, amount := range f.Amounts {
-			a.counts[place][amount.Measure] += amount.N
+		for _, w := range open {
+			w.sheet = w.sheet.Append(key.Key, &w.cell)
+			w.cell, w.open = Counts{}, false
 		}
+		open = open[:0]
 	}
-	slices.SortFunc(a.keys, Key.Compare)
-	for _, key := range a.keys {
-		a.scratch = a.scratch.Append(key, &a.counts[a.places[key]])
+}
+
+type groupKey struct {
+	Key
+	group int
+}
+
+// groupByKey returns the facts' keys in order. Each group is a chain of positions in facts, from first through next to -1.
+func groupByKey(facts []Fact, dimension Dimension) (keys []groupKey, first, next []int32) {
+	byID, byName := map[market.ID]int{}, map[string]int{}
+	next = make([]int32, len(facts))
+	for i := range facts {
+		key := facts[i].Key(dimension)
+		var group int
+		if key.Name == "" {
+			group = groupOf(byID, key.ID, len(keys))
+		} else {
+			group = groupOf(byName, key.Name, len(keys))
+		}
+		if group == len(keys) {
+			keys, first = append(keys, groupKey{key, group}), append(first, -1)
+		}
+		next[i], first[group] = first[group], int32(i)
 	}
-	return slices.Clone(a.scratch)
+	slices.SortFunc(keys, func(a, b groupKey) int { return a.Compare(b.Key) })
+	return keys, first, next
+}
+
+func groupOf[K comparable](groups map[K]int, key K, fresh int) int {
+	if group, seen := groups[key]; seen {
+		return group
+	}
+	groups[key] = fresh
+	return fresh
 }

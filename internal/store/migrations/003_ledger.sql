@@ -85,6 +85,13 @@ CREATE TABLE sheets (
 ) /* STRICT */;
 CREATE INDEX sheets_day ON sheets (day, dimension, scope, owner);
 
+-- The URLs that advertisers paid for, and the last day on which they did. The crawler may forget a page sooner than reports do.
+CREATE TABLE paid_pages (
+    id  BIGINT PRIMARY KEY,
+    url TEXT NOT NULL,
+    day BIGINT NOT NULL
+) /* STRICT */;
+
 -- The terms under which a sponsorship's fee is held. The days from next_day to last_day are still to be earned.
 CREATE TABLE fee_holds (
     id         BIGINT PRIMARY KEY REFERENCES campaigns,
