@@ -86,3 +86,14 @@ func (s *Service) Backlog(ctx context.Context, actor Actor) (store.Backlog, erro
 	}
 	return s.read().Backlog(ctx)
 }
+
+// AccountRecords returns the sites and a page of the campaigns of any account.
+func (s *Service) AccountRecords(ctx context.Context, actor Actor, id market.ID, paging store.Paging) ([]market.Site, []market.Campaign, error) {
+	account, err := ownAccount(ctx, s.read(), actor, id, Operator, toRead)
+	if err != nil {
+		return nil, nil, err
+	}
+	sites, sitesErr := s.read().Sites(ctx, store.SiteFilter{AccountID: account.ID})
+	campaigns, err := s.read().Campaigns(ctx, store.CampaignFilter{AccountID: account.ID, Paging: paging})
+	return sites, campaigns, cmp.Or(sitesErr, err)
+}

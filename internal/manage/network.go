@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trafny/trafny/internal/ledger"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 )
@@ -37,7 +38,7 @@ type Network struct {
 const networkSetting = "network"
 
 func readNetwork(ctx context.Context, r *store.Reader) (Network, error) {
-	network := Network{Name: "Trafny", SignUp: SignUpClosed, SharePercent: market.DefaultSharePercent, MinPayout: 50 * market.Unit}
+	network := Network{Name: "Trafny", SignUp: SignUpClosed, SharePercent: market.DefaultSharePercent, MinPayout: ledger.DefaultMinimumPayout}
 	err := r.Setting(ctx, networkSetting, &network)
 	return network, err
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
-// maxReviewed is how many records one verdict may cover.
-const maxReviewed = 1000
+// maxChosen is how many records one request may act on.
+const maxChosen = 1000
 
 // Verdict is the operator's decision on ads, feeds or sites.
 type Verdict struct {
@@ -24,10 +24,14 @@ func (v Verdict) check(count int) error {
 	if v.Review != market.Approved && v.Review != market.Rejected {
 		return market.Invalidf("review", "a verdict is approved or rejected")
 	}
-	if count < 1 || count > maxReviewed {
-		return market.Invalidf("", "choose from 1 to %d entries", maxReviewed)
+	return cmp.Or(checkChosen(count), checkReviewNote(v.Review, v.Note))
+}
+
+func checkChosen(count int) error {
+	if count < 1 || count > maxChosen {
+		return market.Invalidf("", "choose from 1 to %d entries", maxChosen)
 	}
-	return checkReviewNote(v.Review, v.Note)
+	return nil
 }
 
 func checkReviewNote(review market.Review, note string) error {

@@ -6,8 +6,12 @@ func (p *Panel) showAccount(v *visit) error {
 	return v.render("account/settings", data{"Roles": v.Actor.Scopes})
 }
 
+func (v *visit) nameAndRoles() manage.AccountChange {
+	return manage.AccountChange{Name: new(v.text("name")), Publisher: new(v.choseRole(manage.Publisher)), Advertiser: new(v.choseRole(manage.Advertiser))}
+}
+
 func (p *Panel) saveAccount(v *visit) error {
-	want := manage.AccountChange{Name: new(v.text("name")), Publisher: new(v.choseRole(manage.Publisher)), Advertiser: new(v.choseRole(manage.Advertiser))}
+	want := v.nameAndRoles()
 	// Only a publisher's form has these fields.
 	if v.Account.Publisher {
 		want.PayoutDetails, want.Confidential = new(v.text("payout_details")), new(v.checked("confidential"))

@@ -113,6 +113,7 @@ func (p *Panel) functions(l *locale.Locale) template.FuncMap {
 		"adPicture": adPicture,
 		"domain":    domain,
 		"dict":      dict,
+		"list":      func(items ...string) []string { return items },
 		"options":   options,
 		"has":       slices.Contains[[]string],
 		"join":      strings.Join,

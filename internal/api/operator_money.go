@@ -1,0 +1,135 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/sheet"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// Transfer is money that has arrived.
+type Transfer struct {
+	Reference string        `json:"reference" required:"true"`
+	Amount    market.Micros `json:"amount_micros" required:"true" doc:"What arrived, which may differ from what was asked for."`
+}
+
+// Credit is a top-up that nobody asked for.
+type Credit struct {
+	Amount market.Micros `json:"amount_micros" required:"true"`
+	Note   string        `json:"note"`
+}
+
+// Correction changes a purse at the network's cost.
+type Correction struct {
+	Book   market.Book   `json:"book" required:"true" enum:"advertiser,publisher"`
+	Amount market.Micros `json:"amount_micros" required:"true" doc:"Negative takes away."`
+	Reason string        `json:"reason" required:"true" doc:"The account sees it."`
+}
+
+// PurseAfter is what a purse holds after a change.
+type PurseAfter struct {
+	Amount market.Micros `json:"balance_micros"`
+}
+
+// PayoutsToClose names due payouts.
+type PayoutsToClose struct {
+	IDs  []market.ID `json:"ids" required:"true"`
+	Note string      `json:"note" doc:"The transfer's reference, or the reason for cancelling, which is then required."`
+}
+
+// RefundOrder names bad traffic.
+type RefundOrder struct {
+	ledger.Batch
+	Reason string `json:"reason" required:"true" doc:"Advertisers and publishers see it in their statements."`
+}
+
+func (a *API) operatorTopUpRoutes(s section) {
+	add(s, "GET /operator/top-ups", "List every account's top-up requests, newest first", func(ctx context.Context, actor manage.Actor, in *struct {
+		Paged
+		State store.TopUpState `query:"state" enum:"waiting,confirmed,cancelled"`
+	}) (List[store.TopUpRequest], error) {
+		requests, err := a.manage.AllTopUpRequests(ctx, actor, store.TopUpFilter{State: in.State, Paging: in.paging()})
+		return pageOf(in.Paged, requests, func(request store.TopUpRequest) market.ID { return request.ID }), err
+	})
+	add(a.section(s.title, manage.Payments), "POST /operator/top-ups/confirm", "Credit the money that arrived under a reference", func(ctx context.Context, actor manage.Actor, in *struct {
+		Once
+		Body Transfer
+	}) (store.TopUpRequest, error) {
+		return a.manage.ConfirmTopUp(ctx, actor, in.Body.Reference, in.Body.Amount, in.Key)
+	}, explained("For a payment webhook: use the payment's own id as the idempotency key. A reference is credited once; under another key it then gives 409."))
+	addVoid(s, "POST /operator/top-ups/{id}/cancel", "Dismiss a top-up request", func(ctx context.Context, actor manage.Actor, in *ByID) error {
+		return a.manage.CancelTopUp(ctx, actor, in.id())
+	})
+	add(s, "POST /operator/accounts/{id}/top-ups", "Add to an advertiser's balance", func(ctx context.Context, actor manage.Actor, in *struct {
+		ByID
+		Once
+		Body Credit
+	}) (PurseAfter, error) {
+		balance, err := a.manage.TopUp(ctx, actor, in.id(), in.Body.Amount, in.Body.Note, in.Key)
+		return PurseAfter{balance}, err
+	})
+	add(s, "POST /operator/accounts/{id}/corrections", "Correct a balance or earnings", func(ctx context.Context, actor manage.Actor, in *struct {
+		ByID
+		Once
+		Body Correction
+	}) (PurseAfter, error) {
+		balance, err := a.manage.CorrectBalance(ctx, actor, market.Purse{Book: in.Body.Book, Owner: in.id()}, in.Body.Amount, in.Body.Reason, in.Key)
+		return PurseAfter{balance}, err
+	})
+}
+
+func (a *API) operatorPayoutRoutes(s section) {
+	type closing struct {
+		Once
+		Body PayoutsToClose
+	}
+	add(s, "GET /operator/payouts/preview", "List the publishers who have reached the minimum", func(ctx context.Context, actor manage.Actor, _ *Nothing) (List[market.Payout], error) {
+		return whole(a.manage.PreviewPayouts(ctx, actor))
+	})
+	add(s, "POST /operator/payouts", "Set their earnings aside as due payouts", func(ctx context.Context, actor manage.Actor, in *Once) (List[market.Payout], error) {
+		return whole(a.manage.CreatePayouts(ctx, actor, in.Key))
+	})
+	add(s, "GET /operator/payouts", "List payouts, newest first", func(ctx context.Context, actor manage.Actor, in *struct {
+		Paged
+		State market.PayoutState `query:"state" enum:"due,paid,cancelled"`
+	}) (List[market.Payout], error) {
+		payouts, err := a.manage.AllPayouts(ctx, actor, store.PayoutFilter{State: in.State, Paging: in.paging()})
+		return pageOf(in.Paged, payouts, func(payout market.Payout) market.ID { return payout.ID }), err
+	})
+	addCSV(s, "GET /operator/payouts.csv", "Export the due payouts that are not held", func(ctx context.Context, actor manage.Actor, _ *Nothing) (*sheet.Sheet, error) {
+		return a.manage.DuePayoutsSheet(ctx, actor)
+	})
+	add(s, "POST /operator/payouts/paid", "Mark payouts paid", func(ctx context.Context, actor manage.Actor, in *closing) (List[market.Payout], error) {
+		return whole(a.manage.MarkPaid(ctx, actor, in.Body.IDs, in.Body.Note, in.Key))
+	})
+	add(s, "POST /operator/payouts/cancel", "Put payouts back among earnings", func(ctx context.Context, actor manage.Actor, in *closing) (List[market.Payout], error) {
+		return whole(a.manage.CancelPayouts(ctx, actor, in.Body.IDs, in.Body.Note, in.Key))
+	})
+}
+
+func (a *API) operatorBookRoutes(s section) {
+	add(s, "POST /operator/refunds/preview", "Work out a refund", func(ctx context.Context, actor manage.Actor, in *struct{ Body ledger.Batch }) (ledger.Refunded, error) {
+		return a.manage.PreviewRefund(ctx, actor, in.Body)
+	}, changesNothing)
+	add(s, "POST /operator/refunds", "Refund the traffic of a site or a campaign over some days", func(ctx context.Context, actor manage.Actor, in *struct {
+		Once
+		Body RefundOrder
+	}) (ledger.Refunded, error) {
+		return a.manage.Refund(ctx, actor, in.Body.Batch, in.Body.Reason, in.Key)
+	})
+	add(s, "GET /operator/books", "Read whose the money is", func(ctx context.Context, actor manage.Actor, _ *Nothing) (manage.Books, error) {
+		return a.manage.Books(ctx, actor)
+	})
+	add(s, "GET /operator/books/statement", "Read the network's own statement for a month", func(ctx context.Context, actor manage.Actor, in *struct {
+		Day dayParam `query:"day" doc:"Any day of the month. The default is today."`
+	}) (ledger.Statement, error) {
+		return a.manage.NetworkStatement(ctx, actor, cmp.Or(in.Day.Day, a.manage.Today()))
+	})
+	add(s, "GET /operator/books/verification", "Recompute every balance and report total", func(ctx context.Context, actor manage.Actor, _ *Nothing) (ledger.Verification, error) {
+		return a.manage.VerifyBooks(ctx, actor)
+	})
+}
