@@ -1,3 +1,5 @@
 package api
 
-func (a *API) publisherRoutes() {}
+func (a *API) publisherRoutes() {
+	a.reportRoutes()
+}

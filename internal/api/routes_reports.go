@@ -1,0 +1,73 @@
+package api
+
+import (
+	"context"
+
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/sheet"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// OfAccount lets the operator look at another account.
+type OfAccount struct {
+	Account idParam `query:"account" doc:"Only the operator may name an account other than their own."`
+}
+
+// ReportChoice chooses a report's rows.
+type ReportChoice struct {
+	Period
+	OfAccount
+	Site     idParam `query:"site" doc:"Narrows a publisher's report, or the network's."`
+	Campaign idParam `query:"campaign" doc:"Narrows an advertiser's report, or the network's."`
+	By       string  `query:"by" enum:"day,site,page,slot,campaign,ad,topic,context,country" default:"day"`
+	Order    string  `query:"order" enum:"key,requests,filled,unfilled,views,clicks,conversions,rejected,spend,earned" doc:"The highest figure comes first. The default is the key for days, and otherwise requests."`
+	Reverse  bool    `query:"reverse"`
+}
+
+// ReportPage is a ReportChoice with the rows to skip and to give.
+type ReportPage struct {
+	ReportChoice
+	Offset int `query:"offset" minimum:"0"`
+	Limit  int `query:"limit" minimum:"1" maximum:"10000" default:"1000"`
+}
+
+// StatementChoice chooses a statement.
+type StatementChoice struct {
+	OfAccount
+	Month dayParam `query:"month" doc:"Any day of the month. The default is today."`
+}
+
+func (a *API) reportRequest(side manage.Scope, in *ReportChoice) manage.ReportRequest {
+	want := manage.ReportRequest{
+		ReportSubject: manage.ReportSubject{Side: side, AccountID: in.Account.ID, SiteID: in.Site.ID, CampaignID: in.Campaign.ID},
+		By:            tally.Dimension(in.By), Order: tally.Order(in.Order), Reverse: in.Reverse,
+	}
+	want.From, want.To = in.days(a.manage.Today())
+	return want
+}
+
+func (a *API) reportRoutes() {
+	a.sideReportRoutes(manage.Publisher, "publisher", "your sites' traffic and earnings", "your earnings")
+	a.sideReportRoutes(manage.Advertiser, "advertiser", "your campaigns' traffic and spend", "your balance")
+	a.sideReportRoutes(manage.Operator, "network", "the whole network's traffic", "the network's fees")
+}
+
+func (a *API) sideReportRoutes(side manage.Scope, name, traffic, money string) {
+	s := a.section("Reports and statements", side)
+	add(s, "GET /reports/"+name, "Report on "+traffic, func(ctx context.Context, actor manage.Actor, in *ReportPage) (store.Report, error) {
+		want := a.reportRequest(side, &in.ReportChoice)
+		want.Offset, want.Limit = in.Offset, in.Limit
+		return a.manage.Report(ctx, actor, want)
+	}, explained(`"count" is the number of rows on all pages, and "total" their sum. Figures that belong to another side are zero.`))
+	addCSV(s, "GET /reports/"+name+".csv", "Export the report on "+traffic, func(ctx context.Context, actor manage.Actor, in *ReportChoice) (*sheet.Sheet, error) {
+		return a.manage.ReportSheet(ctx, actor, a.reportRequest(side, in))
+	})
+	add(s, "GET /statements/"+name, "Read a month's statement of "+money, func(ctx context.Context, actor manage.Actor, in *StatementChoice) (ledger.Statement, error) {
+		return a.manage.Statement(ctx, actor, side, in.Account.ID, in.Month.Day)
+	})
+	addCSV(s, "GET /statements/"+name+".csv", "Export a month's statement of "+money, func(ctx context.Context, actor manage.Actor, in *StatementChoice) (*sheet.Sheet, error) {
+		return a.manage.StatementSheet(ctx, actor, side, in.Account.ID, in.Month.Day)
+	})
+}

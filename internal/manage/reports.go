@@ -1,0 +1,134 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/sheet"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// ReportSubject says whose traffic a report covers, and through whose eyes.
+type ReportSubject struct {
+	// Side is Publisher, Advertiser or Operator. The operator's side covers the whole network.
+	Side Scope
+	// AccountID is zero for the actor's own account.
+	AccountID market.ID
+	// SiteID narrows a publisher's report, CampaignID an advertiser's, and either one the operator's.
+	SiteID, CampaignID market.ID
+}
+
+// ReportRequest asks for a report. The fields after the subject are as in store.ReportQuery.
+type ReportRequest struct {
+	ReportSubject
+	From, To      market.Day
+	By            tally.Dimension
+	Order         tally.Order
+	Reverse       bool
+	Offset, Limit int
+}
+
+// Dimensions lists what the subject's reports can be broken down by. A campaign's name is its advertiser's own.
+func (r ReportSubject) Dimensions() []tally.Dimension {
+	return slices.DeleteFunc(slices.Clone(tally.Dimensions), func(by tally.Dimension) bool {
+		return by == tally.BySite && r.SiteID != 0 || by == tally.ByCampaign && (r.CampaignID != 0 || r.Side == Publisher)
+	})
+}
+
+// HidesMoney reports whether the rows come without amounts: one ad's earnings over its clicks would tell a publisher its bid.
+func (r *ReportRequest) HidesMoney() bool { return r.Side == Publisher && r.By == tally.ByAd }
+
+// Report returns totals and one page of their rows.
+func (s *Service) Report(ctx context.Context, actor Actor, want ReportRequest) (store.Report, error) {
+	scope, err := s.reportScope(ctx, actor, want.ReportSubject)
+	switch {
+	case err != nil:
+		return store.Report{}, err
+	case want.Side == Publisher && want.By == tally.ByCampaign:
+		return store.Report{}, market.Invalidf("by", "a publisher's report goes by ad, not by campaign")
+	case want.HidesMoney() && (want.Order == tally.OrderSpend || want.Order == tally.OrderEarned):
+		return store.Report{}, market.Invalidf("order", "single ads have no amounts, since those would give their bids away")
+	}
+	report, err := s.read().Report(ctx, store.ReportQuery{
+		ReportScope: scope, From: want.From, To: want.To, By: want.By, Order: want.Order, Reverse: want.Reverse, Offset: want.Offset, Limit: want.Limit,
+	})
+	if want.HidesMoney() {
+		for i := range report.Rows {
+			report.Rows[i].Spend, report.Rows[i].Earned = 0, 0
+		}
+	}
+	return report, err
+}
+
+func (s *Service) reportScope(ctx context.Context, actor Actor, of ReportSubject) (store.ReportScope, error) {
+	switch {
+	case of.Side == Publisher && of.CampaignID != 0, of.Side == Advertiser && of.SiteID != 0:
+		return store.ReportScope{}, cmp.Or(actor.may(of.Side, toRead), market.Invalidf("", "a site narrows a publisher's report, and a campaign an advertiser's"))
+	case of.Side == Publisher && of.SiteID != 0:
+		site, err := ownSite(ctx, s.read(), actor, of.SiteID, toRead)
+		return store.ReportScope{PublisherID: site.AccountID, SiteID: site.ID}, err
+	case of.Side == Publisher:
+		account, err := ownAccount(ctx, s.read(), actor, of.AccountID, Publisher, toRead)
+		return store.ReportScope{PublisherID: account.ID}, err
+	case of.Side == Advertiser && of.CampaignID != 0:
+		campaign, err := ownCampaign(ctx, s.read(), actor, of.CampaignID, toRead)
+		return store.ReportScope{AdvertiserID: campaign.AccountID, CampaignID: campaign.ID}, err
+	case of.Side == Advertiser:
+		account, err := ownAccount(ctx, s.read(), actor, of.AccountID, Advertiser, toRead)
+		return store.ReportScope{AdvertiserID: account.ID}, err
+	}
+	return store.ReportScope{SiteID: of.SiteID, CampaignID: of.CampaignID}, actor.may(Operator, toRead)
+}
+
+// ReportSheet returns all the rows of a report, with the columns that its side may see.
+func (s *Service) ReportSheet(ctx context.Context, actor Actor, want ReportRequest) (*sheet.Sheet, error) {
+	want.Offset, want.Limit, want.By = 0, 0, cmp.Or(want.By, tally.ByDay)
+	report, err := s.Report(ctx, actor, want)
+	if err != nil {
+		return nil, err
+	}
+	columns := s.reportColumns(&want)
+	headings := mapped(columns, func(c reportColumn) string { return c.heading })
+	table := sheet.New(fmt.Sprintf("report-by-%s-%s-%s", want.By, want.From, want.To), headings...)
+	for i := range report.Rows {
+		table.Add(mapped(columns, func(c reportColumn) any { return c.cell(&report.Rows[i]) })...)
+	}
+	return table, nil
+}
+
+type reportColumn struct {
+	heading string
+	cell    func(*store.ReportRow) any
+}
+
+func (s *Service) reportColumns(want *ReportRequest) []reportColumn {
+	type row = *store.ReportRow
+	columns := []reportColumn{
+		{string(want.By), func(r row) any { return r.Key }},
+		{"name", func(r row) any { return r.Name }},
+		{"requests", func(r row) any { return r.Requests }},
+		{"filled", func(r row) any { return r.Filled }},
+		{"views", func(r row) any { return r.Views }},
+		{"clicks", func(r row) any { return r.Clicks }},
+	}
+	if want.Side != Publisher {
+		columns = append(columns,
+			reportColumn{"conversions", func(r row) any { return r.Conversions }},
+			reportColumn{"conversion_value", func(r row) any { return r.Value }},
+			reportColumn{"spend", func(r row) any { return r.Spend }})
+	}
+	if want.Side != Advertiser && !want.HidesMoney() {
+		columns = append(columns, reportColumn{"earned", func(r row) any { return r.Earned }})
+	}
+	columns = append(columns,
+		reportColumn{"currency", func(row) any { return s.cfg.Currency }},
+		reportColumn{"rejected", func(r row) any { return r.Rejected }})
+	for _, reason := range market.Rejections {
+		columns = append(columns, reportColumn{"rejected_" + string(reason), func(r row) any { return r.Reasons[reason] }})
+	}
+	return columns
+}

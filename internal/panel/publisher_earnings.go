@@ -1,0 +1,31 @@
+package panel
+
+import (
+	"cmp"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+)
+
+func (p *Panel) showEarnings(v *visit) error {
+	report, err := v.report(manage.ReportSubject{Side: manage.Publisher}, "/earnings/report.csv")
+	if err != nil {
+		return err
+	}
+	return v.render("publisher/earnings", data{"Report": report})
+}
+
+func exportEarnings(v *visit) error {
+	return v.exportReport(manage.ReportSubject{Side: manage.Publisher})
+}
+
+func (p *Panel) showPayouts(v *visit) error {
+	earnings, earningsErr := p.manage.Earnings(v.ctx, v.Actor, 0)
+	payouts, payoutsErr := p.manage.Payouts(v.ctx, v.Actor, 0, v.paging())
+	statement, err := v.statement(manage.Publisher, "/earnings/statement.csv")
+	if err := cmp.Or(earningsErr, payoutsErr, err); err != nil {
+		return err
+	}
+	payouts = paged(v, payouts, func(payout market.Payout) market.ID { return payout.ID })
+	return v.render("publisher/payouts", data{"Earnings": earnings, "Payouts": payouts, "Statement": statement})
+}

@@ -1,0 +1,194 @@
+package panel
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// report is the dot of the parts in parts/report.html. The page's address chooses the period, the dimension and the order.
+type report struct {
+	manage.ReportRequest
+	Visit *visit
+	// Export is the address of the CSV file.
+	Export       string
+	Total        tally.Figures
+	Money, Count timeChart
+	Funnel       []funnelRow
+	Rejections   []rejection
+	Columns      []tally.Order
+	Rows         []reportRow
+	// Previous and Next are the addresses of the table's other pages.
+	Previous, Next string
+}
+
+type reportRow struct {
+	store.ReportRow
+	Label  string
+	Report *report
+}
+
+type rejection struct {
+	Reason market.Rejection
+	Count  int64
+}
+
+func (v *visit) reportRequest(of manage.ReportSubject) manage.ReportRequest {
+	days := v.Period()
+	want := manage.ReportRequest{
+		ReportSubject: of, From: days.From, To: days.To, Limit: rowsPerPage,
+		By: tally.Dimension(v.Query("by")), Order: tally.Order(v.Query("order")),
+	}
+	if dimensions := of.Dimensions(); !slices.Contains(dimensions, want.By) {
+		want.By = dimensions[1] // the charts show the days already
+	}
+	if columns := reportColumns(&want); !slices.Contains(columns, want.Order) {
+		want.Order = columns[len(columns)-1]
+		if want.By == tally.ByDay {
+			want.Order, want.Reverse = tally.OrderKey, true
+		}
+	}
+	offset, _ := strconv.Atoi(v.Query("offset"))
+	want.Offset = max(offset, 0)
+	return want
+}
+
+// reportColumns lists the figures that a table shows. It is sorted by the last one at first.
+func reportColumns(want *manage.ReportRequest) []tally.Order {
+	switch {
+	case want.HidesMoney():
+		return []tally.Order{tally.OrderFilled, tally.OrderViews, tally.OrderClicks}
+	case want.Side == manage.Publisher:
+		return []tally.Order{tally.OrderRequests, tally.OrderFilled, tally.OrderViews, tally.OrderClicks, tally.OrderRejected, tally.OrderEarned}
+	case want.Side == manage.Advertiser:
+		return []tally.Order{tally.OrderFilled, tally.OrderViews, tally.OrderClicks, tally.OrderConversions, tally.OrderRejected, tally.OrderSpend}
+	}
+	return []tally.Order{tally.OrderRequests, tally.OrderFilled, tally.OrderViews, tally.OrderClicks, tally.OrderRejected, tally.OrderEarned, tally.OrderSpend}
+}
+
+// report gathers all that the report parts show. At exportPath, a route answers with exportReport.
+func (v *visit) report(of manage.ReportSubject, exportPath string) (*report, error) {
+	r := &report{ReportRequest: v.reportRequest(of), Visit: v, Export: exportPath + "?" + v.here.RawQuery}
+	days, err := v.panel.manage.Report(v.ctx, v.Actor, manage.ReportRequest{ReportSubject: of, From: r.From, To: r.To})
+	if err != nil {
+		return nil, err
+	}
+	table, err := v.panel.manage.Report(v.ctx, v.Actor, r.ReportRequest)
+	if err != nil {
+		return nil, err
+	}
+	r.Total, r.Columns = days.Total, reportColumns(&r.ReportRequest)
+	r.draw(days.Rows)
+	for _, row := range table.Rows {
+		r.Rows = append(r.Rows, reportRow{row, v.rowLabel(r.By, row), r})
+	}
+	if r.Offset > 0 {
+		r.Previous = v.With("offset", max(r.Offset-rowsPerPage, 0))
+	}
+	if r.Offset+len(r.Rows) < table.Count {
+		r.Next = v.With("offset", r.Offset+rowsPerPage)
+	}
+	for _, reason := range market.Rejections {
+		if count := r.Total.Reasons[reason]; count > 0 {
+			r.Rejections = append(r.Rejections, rejection{reason, count})
+		}
+	}
+	slices.SortStableFunc(r.Rejections, func(a, b rejection) int { return cmp.Compare(b.Count, a.Count) })
+	return r, nil
+}
+
+// exportReport answers with all the rows of the table that the same query shows on a page.
+func (v *visit) exportReport(of manage.ReportSubject) error {
+	table, err := v.panel.manage.ReportSheet(v.ctx, v.Actor, v.reportRequest(of))
+	if err != nil {
+		return err
+	}
+	return v.download(table)
+}
+
+func (r *report) draw(days []store.ReportRow) {
+	v := r.Visit
+	line := func(figure tally.Order) series {
+		s := series{Label: r.Heading(figure), Values: map[market.Day]int64{}}
+		for _, day := range days {
+			s.Values[day.Day] = figureOf(&day.Figures, figure)
+		}
+		return s
+	}
+	step := func(figure tally.Order) stage { return stage{r.Heading(figure), figureOf(&r.Total, figure)} }
+	steps := []stage{step(tally.OrderRequests), step(tally.OrderFilled), step(tally.OrderViews), step(tally.OrderClicks)}
+	money, counts := []series{line(tally.OrderSpend)}, []series{line(tally.OrderRequests), line(tally.OrderFilled), line(tally.OrderViews)}
+	switch r.Side {
+	case manage.Publisher:
+		money = []series{line(tally.OrderEarned)}
+	case manage.Advertiser:
+		steps, counts = append(steps[1:], step(tally.OrderConversions)), []series{line(tally.OrderViews), line(tally.OrderClicks)}
+	default:
+		money = append(money, line(tally.OrderEarned))
+	}
+	r.Money, r.Count, r.Funnel = v.moneyChart(v.Period(), money...), v.countChart(v.Period(), counts...), funnel(steps...)
+}
+
+func figureOf(f *tally.Figures, figure tally.Order) int64 {
+	return map[tally.Order]int64{
+		tally.OrderRequests: f.Requests, tally.OrderFilled: f.Filled, tally.OrderViews: f.Views, tally.OrderClicks: f.Clicks,
+		tally.OrderConversions: f.Conversions, tally.OrderRejected: f.Rejected, tally.OrderSpend: int64(f.Spend), tally.OrderEarned: int64(f.Earned),
+	}[figure]
+}
+
+// Heading names a figure. A slot that a publisher had filled is one in which an advertiser was shown.
+func (r *report) Heading(figure tally.Order) string {
+	switch {
+	case figure == tally.OrderFilled && r.Side == manage.Advertiser:
+		return r.Visit.T("report.shown")
+	case figure == tally.OrderEarned && r.Side == manage.Operator:
+		return r.Visit.T("report.to_publishers")
+	}
+	return r.Visit.T("figure." + string(figure))
+}
+
+// Cell formats one of a row's figures.
+func (r *report) Cell(f tally.Figures, figure tally.Order) string {
+	if figure == tally.OrderSpend || figure == tally.OrderEarned {
+		return r.Visit.Money(market.Micros(figureOf(&f, figure)))
+	}
+	return r.Visit.Number(figureOf(&f, figure))
+}
+
+// Per returns what an amount comes to for each so many of a count, or a dash if there were none.
+func (r *report) Per(amount market.Micros, each, count int64) string {
+	if count == 0 {
+		return "–"
+	}
+	return r.Visit.Money(market.Micros(float64(amount) * float64(each) / float64(count)))
+}
+
+func (v *visit) rowLabel(by tally.Dimension, row store.ReportRow) string {
+	switch {
+	case row.Key == "":
+		return v.T("report.other." + string(by))
+	case by == tally.ByDay:
+		return v.Day(row.Day)
+	case by == tally.ByContext:
+		return v.T("rung." + row.Key)
+	case by == tally.ByTopic:
+		if topic, ok := v.panel.manage.Topics().Get(row.Key); ok {
+			return topic.Name(v.Language)
+		}
+	case by == tally.ByCountry:
+		if region, err := language.ParseRegion(row.Key); err == nil {
+			return cmp.Or(display.Regions(language.Make(v.Language)).Name(region), row.Key)
+		}
+	case row.ID != 0 && row.Name == row.Key:
+		return v.T("report.removed", "ID", row.Key)
+	}
+	return row.Name
+}
