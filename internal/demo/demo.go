@@ -30,14 +30,18 @@ type Demo struct {
 // The sites write a line to visits for each request.
 func Open(ctx context.Context, config app.Config, visits io.Writer) (*Demo, error) {
 	config.Roles, config.CrawlPrivate = app.AllRoles, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
+	config.DemoLogins = Logins
 	node, err := app.Open(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	d := &Demo{App: node}
-	if err := d.start(ctx, config, log.New(visits, "", 0)); err != nil {
+	// The visits that make the history are not shown.
+	logger := log.New(io.Discard, "", 0)
+	if err := d.start(ctx, config, logger); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
+	logger.SetOutput(visits)
 	return d, nil
 }
 
@@ -61,15 +65,14 @@ func (d *Demo) start(ctx context.Context, config app.Config, visits *log.Logger)
 		d.servers[i].Handler = site.handler(d.PublicURL(), visits)
 	}
 	shop := len(d.Sites)
-	ads := adsFile(d.state.Ports[shop])
-	if d.servers[shop].Handler, err = shopHandler(ads); err != nil {
-		return err
-	}
-	if err := d.seed(ctx, config, ads); err != nil {
+	if d.servers[shop].Handler, err = shopHandler(adsFile("ads.csv", d.state.Ports[shop])); err != nil {
 		return err
 	}
 	for i, server := range d.servers {
 		go server.Serve(listeners[i]) //nolint:errcheck // it ends with ErrServerClosed
+	}
+	if err := d.seed(ctx, config, d.state.Ports[shop]); err != nil {
+		return err
 	}
 	return d.Catalog.Sync(ctx)
 }
@@ -95,6 +98,10 @@ func (d *Demo) PrintGuide(w io.Writer) {
 				fmt.Fprintf(w, "  %s%s  (%s)\n", site.URL, page.Path, page.Note)
 			}
 		}
+	}
+	fmt.Fprintf(w, "\nThe panel, with 30 days of sample data: %s/login\n", d.PublicURL())
+	for _, login := range Logins {
+		fmt.Fprintf(w, "  %-24s password: %s\n", login.Email, login.Password)
 	}
 	fmt.Fprint(w, "\nCtrl+C stops it. Visits to the sites follow, as unix time | User-Agent | page.\n\n")
 }

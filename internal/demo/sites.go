@@ -76,10 +76,10 @@ func (s *Site) handler(network string, visits *log.Logger) http.Handler {
 	})
 }
 
-// adsFile returns the sample ads, with landing pages on the shop's port.
+// adsFile returns a file of sample ads, with landing pages on the shop's port.
 // Browsers take any name under .localhost for loopback, so each advertiser has its own.
-func adsFile(shopPort int) []byte {
-	file, _ := content.ReadFile("content/ads.csv") // it is embedded
+func adsFile(name string, shopPort int) []byte {
+	file, _ := content.ReadFile("content/" + name) // it is embedded
 	return bytes.ReplaceAll(file, []byte(".localhost/"), []byte(".localhost:"+strconv.Itoa(shopPort)+"/"))
 }
 
