@@ -5,15 +5,21 @@ import (
 	"net/http"
 
 	"github.com/trafny/trafny/internal/api"
+	"github.com/trafny/trafny/internal/crawl"
 	"github.com/trafny/trafny/internal/panel"
+	"github.com/trafny/trafny/internal/serve/tag"
 )
 
 // Handler returns the routes of the node's roles.
 func (a *App) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.Handle("GET /bot", crawl.BotPage(a.PublicURL()))
 	if a.has(ServeRole) {
 		a.Server.Mount(mux)
+		scripts := tag.Handler()
+		mux.Handle("GET /tag.js", scripts)
+		mux.Handle("GET /auto.js", scripts)
 	}
 	if a.has(PanelRole) {
 		mux.Handle("/api/", api.New(api.Config{Manage: a.Manage, Log: a.config.Log}))
