@@ -51,6 +51,9 @@ type Round struct {
 	Moment Moment
 	// Draw is a random number in [0, 1), which decides the sponsors' slots.
 	Draw float64
+	// Shown lists the ads that the page's other slots already hold. They and
+	// their advertisers win no further slot, except by a sponsor's share.
+	Shown []market.ID
 }
 
 // Run returns the winners of up to Slots slots, in the order of the slots and in the room of into.
@@ -60,16 +63,27 @@ func (r *Round) Run(into, sponsors, ranked []Candidate) []Candidate {
 	for slot := range seats {
 		seats[slot] = r.sponsorOf(slot, sponsors)
 	}
+	shown := r.shownAmong(ranked)
 	for _, candidate := range ranked {
 		free := slices.IndexFunc(seats, Candidate.empty)
 		if free < 0 {
 			break
 		}
-		if !slices.ContainsFunc(seats, candidate.SameAdvertiser) && r.Admits(candidate.Ad) == Eligible {
+		repeats := slices.ContainsFunc(seats, candidate.SameAdvertiser) || slices.ContainsFunc(shown, candidate.SameAdvertiser)
+		if !repeats && r.Admits(candidate.Ad) == Eligible {
 			seats[free] = candidate
 		}
 	}
 	return slices.DeleteFunc(seats, Candidate.empty)
+}
+
+func (r *Round) shownAmong(ranked []Candidate) (shown []Candidate) {
+	for _, id := range r.Shown {
+		if i := slices.IndexFunc(ranked, func(c Candidate) bool { return c.Ad.ID == id }); i >= 0 {
+			shown = append(shown, ranked[i])
+		}
+	}
+	return shown
 }
 
 func (c Candidate) empty() bool { return c.Ad == nil }

@@ -23,6 +23,7 @@ type auctionCase struct {
 	Sensitive      []string
 	Slots          int
 	Draw           float64
+	Shown          []market.ID // an ad's id is its place in Ads, from 1
 	Ads            []caseAd
 	Winners        []string
 }
@@ -87,7 +88,7 @@ func (c *auctionCase) run(t *testing.T) {
 		t.Fatal(err)
 	}
 	round := Round{
-		Slots: cmp.Or(c.Slots, 1), Draw: c.Draw, Moment: NewCurve([24]int64{}).Moment(noon, time.UTC, noon),
+		Slots: cmp.Or(c.Slots, 1), Draw: c.Draw, Shown: c.Shown, Moment: NewCurve([24]int64{}).Moment(noon, time.UTC, noon),
 		Reader: market.Reader{Country: "PL", Region: "PL-12", City: "Cracow|Kraków", Device: market.Phone},
 	}
 	var sponsors, ranked []Candidate

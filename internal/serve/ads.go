@@ -28,6 +28,7 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	}
 	browser := s.browsers.Of(r.Header)
 	round := s.config.Decider.NewRound(q.slots, s.reader(r, browser), q.At)
+	round.Shown = q.shown
 	var room [decide.MaxSlots]auction.Candidate
 	winners := room[:0]
 	if page.Site.Earns() || q.test {

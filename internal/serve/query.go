@@ -16,7 +16,9 @@ type query struct {
 	slots int
 	// slotNames is separated by commas.
 	slotNames string
-	test      bool
+	// shown holds the ads that are already on the page.
+	shown []market.ID
+	test  bool
 }
 
 // parseQuery reads the parameters in one pass, without the map that url.ParseQuery builds.
@@ -41,6 +43,8 @@ func parseQuery(raw string, now time.Time) (query, error) {
 			}
 		case "slots":
 			q.slotNames = value
+		case "shown":
+			q.shown = parseShown(value)
 		case "test":
 			q.test = value == "1" || value == "true"
 		case "lang":
@@ -53,6 +57,19 @@ func parseQuery(raw string, now time.Time) (query, error) {
 		return q, market.Invalidf("url", "the parameters site and url are both needed")
 	}
 	return q, nil
+}
+
+// parseShown reads up to decide.MaxSlots ids. The list is only a hint, so what is not an id is passed over.
+func parseShown(list string) (ids []market.ID) {
+	for text := range strings.SplitSeq(list, ",") {
+		if text == "" || len(ids) == decide.MaxSlots {
+			break
+		}
+		if id, err := market.ParseID(text); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // nextSlotName takes the first name off the list. One that is too long or is not a line of text
