@@ -13,8 +13,8 @@ import (
 // BrowserUserAgent is a reader's. Chromium's own says HeadlessChrome, which is a declared bot and is not billed.
 const BrowserUserAgent = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36"
 
-// tabLifetime ends a test that waits for something that never comes.
-const tabLifetime = 5 * time.Minute
+// tabLifetime ends a test that waits for something that never comes, before go test's own 10 minutes do.
+const tabLifetime = 9 * time.Minute
 
 // browser is the one Chromium of a test binary. It runs while any test holds a tab.
 var browser struct {

@@ -47,6 +47,7 @@ func TestAutomaticPlacement(t *testing.T) {
 		{"line breaks", `<div id="post">` + strings.Repeat(prose+`<br><br>`, 4) + `</div>`, `["auto-end post"]`},
 		{"beside a float", hero + `<style>p { height: 100px; margin: 0 }</style><div style="float: left; width: 70%; height: 350px"></div>` + paragraphs(8),
 			`["auto-top p4","auto-end p8"]`},
+		{"heading of what follows", paragraphs(3) + `<h2>Read next</h2><p></p><div><a href="/">Link</a></div>`, `["auto-end p3"]`},
 		{"teasers", strings.Repeat(`<article><h2>Title</h2><p>`+prose+`</p></article>`, 9), `[]`},
 		{"table", `<table><tr><td>` + paragraphs(8) + `</table>`, `[]`},
 		{"opted out", `<body data-trafny-skip>` + paragraphs(8), `[]`},

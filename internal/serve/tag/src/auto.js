@@ -6,14 +6,16 @@ import "./tag.js";
 /** The prose that comes before the first slot, and between the two, in characters. */
 const MIN_BEFORE = 300;
 const MIN_BETWEEN = 600;
-/** In pixels. */
+/** The least width of a slot: in pixels, and as a share of the text's. */
 const MIN_WIDTH = 240;
+const MIN_SHARE = 0.8;
 /** Shorter than the tag's own wait, so that these slots share a request with the page's others. */
 const SETTLE_MS = 20;
 /** How many changes of one page are searched for an article that is still to come. */
 const MAX_SEARCHES = 50;
 /** What still belongs to the article when it follows the last paragraph. */
-const ARTICLE_PARTS = "p,h2,h3,h4,h5,h6,ul,ol,dl,table,pre,blockquote,figure";
+const ARTICLE_PARTS = "p,ul,ol,dl,table,pre,blockquote,figure";
+const HEADINGS = "h1,h2,h3,h4,h5,h6";
 
 /** @type {HTMLElement[]} */
 let slots = [];
@@ -54,14 +56,11 @@ const insert = (name, anchor, paragraph) => {
   anchor.after(slot);
   matchParagraph(slot, paragraph);
   slot.style.display = "flow-root"; // as an ad will be: beside a float, it shows how little room is left
+  if (name == "auto-end") slot.style.clear = "both";
   const box = slot.getBoundingClientRect();
-  if (box.top < bottom || box.width < Math.max(MIN_WIDTH, paragraph.clientWidth * 0.8)) {
-    if (name == "auto-end" && box.top >= bottom && paragraph.clientWidth >= MIN_WIDTH) {
-      slot.style.clear = "both";
-    } else {
-      slot.remove();
-      return false;
-    }
+  if (box.top < bottom || box.width < Math.max(MIN_WIDTH, paragraph.clientWidth * MIN_SHARE)) {
+    slot.remove();
+    return false;
   }
   slot.dataset.trafny = name;
   const passback = document.querySelector("template[data-trafny-passback]");
@@ -69,6 +68,12 @@ const insert = (name, anchor, paragraph) => {
   slots.push(slot);
   return true;
 };
+
+/**
+ * Whether the element announces what follows it.
+ * @param {Element} element
+ */
+const leadsIn = (element) => element.matches(HEADINGS) || /:\s*$/.test(element.textContent || "");
 
 const placeSlots = () => {
   const article = findArticle();
@@ -85,15 +90,16 @@ const placeSlots = () => {
       // Below what the reader sees, a slot moves nothing when it comes or collapses.
       element.getBoundingClientRect().bottom > innerHeight &&
       // It parts no paragraph from the list, quotation or code that the paragraph brings in.
-      !/:\s*$/.test(element.textContent || "") &&
+      !leadsIn(element) &&
       !element.nextElementSibling?.matches("ul,ol,dl,table,pre,blockquote") &&
       insert("auto-top", element, element),
   );
 
   let end = last;
   for (let next = last; next != container && (next = /** @type {Element} */ (next.nextElementSibling)); ) {
-    if (next.matches(ARTICLE_PARTS) || next.querySelector("pre,table,figure")) end = next;
-    else if (next.clientHeight) break;
+    if (!next.clientHeight || leadsIn(next)) continue;
+    if (!next.matches(ARTICLE_PARTS) && !next.querySelector("pre,table,figure")) break;
+    end = next;
   }
   // In a row of a grid there is no room, so try further out.
   while (end != document.body && !insert("auto-end", end, last) && end != container) {
