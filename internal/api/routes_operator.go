@@ -12,6 +12,7 @@ func (a *API) operatorRoutes() {
 	a.operatorNetworkRoutes(a.section("Operator: the network", manage.Operator))
 	a.operatorReviewRoutes(a.section("Operator: review", manage.Operator))
 	a.operatorAccountRoutes(a.section("Operator: accounts", manage.Operator))
+	a.operatorTrafficRoutes(a.section("Operator: traffic", manage.Operator))
 	money := a.section("Operator: money", manage.Operator)
 	a.operatorTopUpRoutes(money)
 	a.operatorPayoutRoutes(money)

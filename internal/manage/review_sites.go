@@ -126,12 +126,8 @@ func vouchFor(ctx context.Context, tx *store.Tx, site *market.Site, verified boo
 	if site.VerifiedBy, site.Trusted = "", false; !verified {
 		return nil
 	}
-	claims, err := tx.Sites(ctx, store.SiteFilter{Host: site.Host})
-	if slices.ContainsFunc(claims, func(claim market.Site) bool { return claim.Verified() }) {
-		return market.Invalidf("verified", "another account has verified %s: take that back first", site.Host)
-	}
 	site.VerifiedBy, site.Trusted = "operator", true
-	return err
+	return checkUnclaimed(ctx, tx, site)
 }
 
 // reportStanding writes an audit entry for each thing that changed, and tells the publisher of a verdict.

@@ -45,6 +45,15 @@ func (v *visit) Period() period {
 	return period{"30d", today - 29, today}
 }
 
+// SamePeriodAt returns the address of another page, with the period that this one shows.
+func (v *visit) SamePeriodAt(path string) string {
+	p := v.Period()
+	if p.Name != "" {
+		return path + "?period=" + p.Name
+	}
+	return path + "?from=" + p.From.String() + "&to=" + p.To.String()
+}
+
 // BesidePeriod returns the address's other parameters, which the period's form must send again.
 func (v *visit) BesidePeriod() url.Values {
 	query := v.here.Query()

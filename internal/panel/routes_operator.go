@@ -4,6 +4,8 @@ import "github.com/trafny/trafny/internal/manage"
 
 func (p *Panel) operatorRoutes() {
 	const operator = manage.Operator
+	p.page("/operator", operator, p.showOverview)
+
 	p.page("/operator/review", operator, p.showAdQueue)
 	p.action("/operator/review", operator, p.reviewAds, p.showAdQueue)
 	p.page("/operator/review/sites", operator, p.showSiteQueue)
@@ -35,6 +37,12 @@ func (p *Panel) operatorRoutes() {
 	p.page("/operator/money/refunds", operator, p.showRefund)
 	p.action("/operator/money/refunds", operator, p.refund, p.showRefund)
 	p.page("/operator/money/books", operator, p.showBooks)
+
+	p.page("/operator/traffic", operator, p.showNetworkReport)
+	p.page("/operator/traffic.csv", operator, p.exportNetworkReport)
+	p.page("/operator/traffic/suspicious", operator, p.showSuspicious)
+	p.page("/operator/traffic/unsold", operator, p.showUnsold)
+	p.page("/operator/traffic/crawler", operator, p.showCrawlLoad)
 
 	p.page("/operator/audit", operator, p.showAuditLog)
 	p.page("/operator/settings", operator, p.showNetwork)

@@ -1,0 +1,44 @@
+package panel
+
+import (
+	"cmp"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// firstStep is one line of the guide that a new network's overview shows.
+type firstStep struct {
+	Message, Path string
+	Done          bool
+}
+
+func (p *Panel) showOverview(v *visit) error {
+	period := v.Period()
+	report, reportErr := p.manage.NetworkReport(v.ctx, v.Actor, store.ReportQuery{From: period.From, To: period.To})
+	suspicious, suspiciousErr := p.manage.SuspiciousSites(v.ctx, v.Actor, period.From, period.To)
+	network, networkErr := p.manage.Network(v.ctx, v.Actor)
+	backlog, err := p.manage.Backlog(v.ctx, v.Actor)
+	if err := cmp.Or(reportErr, suspiciousErr, networkErr, err); err != nil {
+		return err
+	}
+	spend, fees := series{v.T("traffic.spend"), map[market.Day]int64{}}, series{v.T("traffic.fees"), map[market.Day]int64{}}
+	for _, row := range report.Rows {
+		spend.Values[row.Day], fees.Values[row.Day] = int64(row.Spend), int64(row.Spend-row.Earned)
+	}
+	total := report.Total
+	page := data{
+		"Total": total, "Fees": total.Spend - total.Earned, "Backlog": backlog, "Suspicious": len(suspicious),
+		"Chart": v.moneyChart(period, spend, fees),
+		"Funnel": funnel(stage{v.T("traffic.requests"), total.Requests}, stage{v.T("traffic.filled"), total.Filled},
+			stage{v.T("traffic.views"), total.Views}, stage{v.T("traffic.clicks"), total.Clicks}),
+	}
+	if backlog.AllSites == 0 || backlog.AllCampaigns == 0 {
+		page["Steps"] = []firstStep{
+			{"overview.step_site", "/sites", backlog.AllSites > 0},
+			{"overview.step_ads", "/campaigns", backlog.AllCampaigns > 0},
+			{"overview.step_transfer", "/operator/settings", network.TransferDetails != ""},
+		}
+	}
+	return v.render("operator/overview", page)
+}
