@@ -65,7 +65,7 @@ func (f *nodeFlags) config(env *env) (app.Config, error) {
 		Roles: f.Roles, Network: app.Network{PublicURL: f.PublicURL, Currency: f.Currency, TimeZone: f.TimeZone},
 		Matcher:      matcher,
 		AddModel:     func(ctx context.Context) error { return f.AddModel(ctx, matcher, env.stderr) },
-		CrawlPrivate: prefixes(f.CrawlPrivate), CrawlGap: f.CrawlGap, OutsideURL: f.OutsideURL,
+		CrawlPrivate: prefixes(f.CrawlPrivate), CrawlGap: max(f.CrawlGap, time.Millisecond), OutsideURL: f.OutsideURL,
 		Proxies: prefixes(f.TrustedProxy), Limits: traffic.Limits{Views: f.ClientViews, Clicks: f.ClientClicks},
 		Geo:        geo.Config{File: f.GeoFile, CountryHeader: f.CountryHeader, RegionHeader: f.RegionHeader, CityHeader: f.CityHeader},
 		PageMemory: f.Memory << 20 / 4,

@@ -3,7 +3,6 @@ package crawl
 import (
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -202,7 +201,7 @@ func answer(status int, body string, headers ...string) http.HandlerFunc {
 			w.Header().Set(pair[0], pair[1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }
 

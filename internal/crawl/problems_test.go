@@ -36,7 +36,7 @@ func (s *website) wantProblems(want ...Cause) []Problem {
 func TestEachFailureHasItsCauseAndLeavesTheCopy(t *testing.T) {
 	var bomb bytes.Buffer
 	packer := gzip.NewWriter(&bomb)
-	packer.Write(bytes.Repeat([]byte(" "), 4*page.MaxSize))
+	_, _ = packer.Write(bytes.Repeat([]byte(" "), 4*page.MaxSize))
 	packer.Close()
 	failures := map[string]struct {
 		handler http.HandlerFunc

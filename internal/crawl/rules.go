@@ -96,7 +96,7 @@ func (t *turn) readRules(ctx context.Context, origin string) error {
 	if err := t.write(ctx, func(tx *store.Tx, _ *store.Host) error { return tx.PutRobotsFile(ctx, &file) }); err != nil {
 		return err
 	}
-	if answer.Err != nil || old.TriedAt.IsZero() {
+	if file.Failures > 0 || old.TriedAt.IsZero() {
 		return nil
 	}
 	policy, _ := policyOf(file, started)

@@ -39,7 +39,7 @@ func resolverOf(records map[string]string) *net.Resolver {
 			message.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: name, Class: dnsmessage.ClassINET}, Body: &dnsmessage.TXTResource{TXT: []string{text}}}}
 		}
 		reply := must(message.Pack())
-		conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(reply))), reply...))
+		_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(reply))), reply...))
 	}
 	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
 		client, server := net.Pipe()

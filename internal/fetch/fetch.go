@@ -214,7 +214,7 @@ func (b *body) Read(p []byte) (int, error) {
 	if b.read += int64(n); b.read > b.limit {
 		return n - int(b.read-b.limit), tooLarge(b.limit)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end; one that is wrapped is a broken connection
 		err = explain(b.ctx, err, b.host)
 	}
 	return n, err

@@ -117,7 +117,7 @@ func TestTheGuardHoldsOnARedirect(t *testing.T) {
 }
 
 func TestTheSecretStaysOnItsSite(t *testing.T) {
-	echo := func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, r.Header.Get("X-Key")) }
+	echo := func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("X-Key")) }
 	other := serve(t, echo)
 	home := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if to := r.URL.Query().Get("to"); to != "" {
@@ -144,7 +144,7 @@ func TestTheSecretStaysOnItsSite(t *testing.T) {
 func TestFailuresAreNamed(t *testing.T) {
 	var bomb bytes.Buffer
 	packer := gzip.NewWriter(&bomb)
-	packer.Write(make([]byte, 8<<20))
+	_, _ = packer.Write(make([]byte, 8<<20))
 	packer.Close()
 	secure := httptest.NewUnstartedServer(http.NotFoundHandler())
 	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -157,16 +157,16 @@ func TestFailuresAreNamed(t *testing.T) {
 	}{
 		"gzip bomb": {serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
-			w.Write(bomb.Bytes())
+			_, _ = w.Write(bomb.Bytes())
 		}), TooLarge},
 		"endless": {serve(t, func(w http.ResponseWriter, r *http.Request) {
 			for r.Context().Err() == nil {
-				w.Write(make([]byte, 4096))
+				_, _ = w.Write(make([]byte, 4096))
 			}
 		}), TooLarge},
 		"cut off": {serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "100")
-			io.WriteString(w, "short")
+			fmt.Fprint(w, "short")
 		}), Network},
 		"circle":         {serve(t, redirectTo("/")), Redirects},
 		"other scheme":   {serve(t, redirectTo("gopher://example.invalid/")), BadURL},
@@ -203,7 +203,7 @@ func TestRobotsFollowsFiveRedirectsAndCutsALongFile(t *testing.T) {
 			redirectTo(fmt.Sprint("/", left-1))(w, r)
 			return
 		}
-		w.Write(bytes.Repeat([]byte("# filler\n"), robots.MaxSize))
+		_, _ = w.Write(bytes.Repeat([]byte("# filler\n"), robots.MaxSize))
 	})
 	if got := loopbackClient().Robots(t.Context(), serve(t, redirectTo(hops+"/4")), true); got.Status != http.StatusOK || len(got.Body) != robots.MaxSize+1 {
 		t.Errorf("five redirects: status %d, %d bytes", got.Status, len(got.Body))
