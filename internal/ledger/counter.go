@@ -71,7 +71,7 @@ type count struct {
 
 const (
 	counterShards = 16
-	// With this many kinds in memory, a flush is due at once. That is 16 MB.
+	// With this many kinds in memory, they are packed into sheets. That is 16 MB.
 	crowdedCounts = 1 << 17
 	// Past maxDetailedCounts, as when the database is away, new kinds lose their page, slot and
 	// the like, and keep their site and campaign. Past maxCounts, new kinds are dropped.
@@ -86,7 +86,7 @@ type counter struct {
 	kinds, dropped atomic.Int64
 }
 
-// shard is an open-addressed table, which is three times as fast here as a map with a key of four strings.
+// shard is an open-addressed table, since a map would hash all four strings of each key.
 type shard struct {
 	mu sync.Mutex
 	// places holds a position in counts plus one, or zero. It is never more than half full.

@@ -49,13 +49,13 @@ type Ledger struct {
 	queue   queue
 	till    till
 	counter counter
+	backlog backlog
 	stats   liveStats
 	// spool is nil if there is none. While away is set, events go straight to it.
 	spool      *spool
 	away       atomic.Bool
 	spoolAlarm rate.Sometimes
-
-	rolling, replaying sync.Mutex
+	replaying  sync.Mutex
 }
 
 // New returns a ledger, which can record at once. Its periodic work needs Run.

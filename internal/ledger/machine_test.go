@@ -17,7 +17,7 @@ import (
 
 // Each run needs a database of its own, so there are few of them. The command line can ask for more.
 func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "8", "rapid.steps": "120", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.steps": "60", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

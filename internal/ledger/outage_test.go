@@ -102,10 +102,11 @@ func TestBillingResumesWhenTheDatabaseIsBack(t *testing.T) {
 		if w.Flush(w.ctx) == nil {
 			t.Fatal("a flush succeeded with its tables away")
 		}
+		w.requests(o, 1)
 		w.exec(raw, `ALTER TABLE away_clicks RENAME TO clicks`)
 		w.exec(raw, `ALTER TABLE away_sheets RENAME TO sheets`)
 		total := w.report(store.ReportQuery{}).Total
-		prints(t, "requests, views, clicks, spend, rejected", []any{total.Requests, total.Views, total.Clicks, total.Spend, total.Rejected}, "[3 2 1 2.00 0]")
+		prints(t, "requests, views, clicks, spend, rejected", []any{total.Requests, total.Views, total.Clicks, total.Spend, total.Rejected}, "[4 2 1 2.00 0]")
 		w.expect(market.Click, o, market.RejectReplay)
 		w.verify()
 	})

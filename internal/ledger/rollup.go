@@ -6,54 +6,90 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/tally"
 )
 
-const (
-	// factsAtOnce bounds the facts that a roll-up holds unpacked.
-	factsAtOnce = 1 << 16
-	// maxLinesARollUp bounds one transaction's work, and so its memory, after a backlog.
-	maxLinesARollUp = 1 << 20
-)
-
 // errOvertaken says that another node did the same work first.
 var errOvertaken = errors.New("another node was quicker")
 
-// rollUp adds the counts in memory and the journal's new lines to the report totals.
-func (l *Ledger) rollUp(ctx context.Context) error {
-	l.rolling.Lock()
-	defer l.rolling.Unlock()
-	marks, err := l.db.Marks(ctx)
-	if err != nil {
+// backlog is the counts of requests and rejections that have left the counter and are not yet written.
+// As sheets they are small, and writing those costs by the campaign, so it is done seldom.
+type backlog struct {
+	sync.Mutex
+	sheets tally.Sheets
+	// stuck is set while writing fails. Counts then stay in the counter, which is bounded.
+	stuck bool
+}
+
+// packIfCrowded makes room in the counter between roll-ups.
+func (l *Ledger) packIfCrowded(ctx context.Context) error {
+	l.backlog.Lock()
+	defer l.backlog.Unlock()
+	if l.backlog.stuck || l.counter.kinds.Load() < crowdedCounts {
+		return nil
+	}
+	return l.pack(ctx)
+}
+
+// pack moves the counter's counts to the backlog, whose lock the caller holds.
+func (l *Ledger) pack(ctx context.Context) error {
+	counts := l.counter.take()
+	r := l.newRoll()
+	if err := l.addCounts(ctx, r, counts); err != nil {
+		l.counter.giveBack(counts)
 		return err
 	}
-	counts := l.counter.take()
-	for goal := marks.Revision; len(counts) > 0 || marks.Rolled < goal; {
-		err := l.rollUpOnce(ctx, counts, marks)
-		if err == nil {
-			counts = nil
-		}
-		if err == nil || errors.Is(err, errOvertaken) {
-			marks, err = l.db.Marks(ctx)
-			marks.Revision = max(goal, marks.Rolled)
-		}
-		if err != nil {
-			l.counter.giveBack(counts)
-			return err
-		}
-	}
+	l.backlog.sheets = r.sheets
 	return nil
 }
 
-// rollUpOnce does the adding before it starts to write, since on SQLite billing waits for every writer.
-func (l *Ledger) rollUpOnce(ctx context.Context, counts [][]count, marks store.Marks) error {
-	r := roll{db: &l.db.Reader, sheets: tally.Sheets{}, ads: map[market.ID]*market.AdCounts{}, pages: map[market.ID]bool{0: true}, paid: map[market.ID]bool{}}
-	if err := l.addCounts(ctx, &r, counts); err != nil {
+// newRoll starts from the backlog, and leaves it as it is.
+func (l *Ledger) newRoll() *roll {
+	r := &roll{db: &l.db.Reader, sheets: tally.Sheets{}, ads: map[market.ID]*market.AdCounts{}, pages: map[market.ID]bool{0: true}, paid: map[market.ID]bool{}}
+	maps.Copy(r.sheets, l.backlog.sheets)
+	return r
+}
+
+// rollUp adds the counts in memory and the journal's new lines to the report totals.
+func (l *Ledger) rollUp(ctx context.Context) error {
+	l.backlog.Lock()
+	defer l.backlog.Unlock()
+	if l.backlog.stuck {
+		if err := l.writeBacklog(ctx); err != nil {
+			return err
+		}
+	}
+	if err := l.pack(ctx); err != nil {
 		return err
 	}
+	err := l.writeBacklog(ctx)
+	l.backlog.stuck = err != nil
+	return err
+}
+
+// writeBacklog writes the backlog, and with it the journal up to where it ends now.
+func (l *Ledger) writeBacklog(ctx context.Context) error {
+	marks, err := l.db.Marks(ctx)
+	for goal := marks.Revision; err == nil && (len(l.backlog.sheets) > 0 || marks.Rolled < goal); {
+		marks.Revision = max(goal, marks.Rolled)
+		switch err := l.rollUpOnce(ctx, marks); {
+		case err == nil:
+			l.backlog.sheets = nil
+		case !errors.Is(err, errOvertaken):
+			return err
+		}
+		marks, err = l.db.Marks(ctx)
+	}
+	return err
+}
+
+// rollUpOnce does the adding before it starts to write, since on SQLite billing waits for every writer.
+func (l *Ledger) rollUpOnce(ctx context.Context, marks store.Marks) error {
+	r := l.newRoll()
 	upTo, err := r.addJournal(ctx, marks)
 	if err != nil {
 		return err
@@ -81,129 +117,4 @@ func (l *Ledger) rollUpOnce(ctx context.Context, counts [][]count, marks store.M
 		}
 		return tx.AddSheets(ctx, r.sheets)
 	})
-}
-
-// roll gathers what one roll-up adds.
-type roll struct {
-	db     *store.Reader
-	facts  []tally.Fact
-	sheets tally.Sheets
-	ads    map[market.ID]*market.AdCounts
-	// pages says, of each page met so far, whether it is stored. paid holds those that cost anything.
-	pages, paid map[market.ID]bool
-}
-
-func (l *Ledger) addCounts(ctx context.Context, r *roll, taken [][]count) error {
-	requests := map[quarter]int64{}
-	for _, counts := range taken {
-		for i := range counts {
-			c := &counts[i]
-			fact := tally.Fact{Day: market.DayOf(c.quarter.start(), l.zone), Placement: c.Placement, CampaignID: c.campaign, AdID: c.ad}
-			fact.Amounts[0] = tally.Amount{Measure: tally.Measure(c.measure), N: c.n}
-			if tally.Measure(c.measure) == tally.Requests {
-				requests[c.quarter] += c.n
-				if c.campaign != 0 {
-					fact.Amounts[1] = tally.Amount{Measure: tally.Filled, N: c.n}
-				}
-			}
-			if c.knownPage {
-				r.pages[c.PageID] = true
-			}
-			r.add(fact)
-		}
-		if len(r.facts) >= factsAtOnce {
-			if err := r.spread(ctx, r.db.StoredPages); err != nil {
-				return err
-			}
-		}
-	}
-	for q, n := range requests {
-		address := tally.Address{Subject: tally.Subject{Scope: tally.Network, Day: market.DayOf(q.start(), l.zone)}, Dimension: tally.ByHour}
-		hour := tally.Key{ID: market.ID(q.start().In(l.zone).Hour())}
-		if err := r.sheets.Add(address, tally.Sheet{}.Append(hour, &tally.Counts{tally.Requests: n})); err != nil {
-			return err
-		}
-	}
-	return r.spread(ctx, r.db.StoredPages)
-}
-
-// addJournal adds the lines that are not yet rolled up, or the oldest of them, and returns the revision reached.
-func (r *roll) addJournal(ctx context.Context, marks store.Marks) (int64, error) {
-	// Unlike a request, a counted event is worth a row for a page that is still waiting to be read.
-	maps.DeleteFunc(r.pages, func(_ market.ID, stored bool) bool { return !stored })
-	reached := marks.Rolled
-	for lines := 0; ; {
-		end := marks.Revision
-		for row, err := range r.db.Journal(ctx, reached, marks.Revision, 0) {
-			if err == nil {
-				err = eachLine(row.Lines, r.addLine)
-			}
-			if err != nil {
-				return 0, err
-			}
-			if len(r.facts) >= factsAtOnce {
-				end = row.Revision
-				break
-			}
-		}
-		reached, lines = end, lines+len(r.facts)
-		if err := r.spread(ctx, r.db.NoticedPages); err != nil || reached >= marks.Revision || lines >= maxLinesARollUp {
-			return reached, err
-		}
-	}
-}
-
-// add doubles the room for facts when it runs out. Append would copy them five times over.
-func (r *roll) add(fact tally.Fact) {
-	if len(r.facts) == cap(r.facts) {
-		r.facts = slices.Grow(r.facts, len(r.facts))
-	}
-	r.facts = append(r.facts, fact)
-}
-
-func (r *roll) addLine(l *line) {
-	r.add(l.fact())
-	if !l.isTraffic() {
-		return
-	}
-	if l.amount > 0 {
-		r.paid[l.PageID] = true
-	}
-	ad := r.ads[l.ad]
-	if ad == nil {
-		ad = &market.AdCounts{AdID: l.ad}
-		r.ads[l.ad] = ad
-	}
-	if l.kind == viewLine {
-		ad.Views++
-	} else {
-		ad.Clicks++
-	}
-}
-
-// spread packs the facts into sheets. Anyone can invent a URL, so pages that are not stored count as page zero.
-func (r *roll) spread(ctx context.Context, lookUp func(context.Context, []market.ID) ([]market.ID, error)) error {
-	var unsure []market.ID
-	for i := range r.facts {
-		page := r.facts[i].PageID
-		if _, met := r.pages[page]; !met {
-			r.pages[page], unsure = false, append(unsure, page)
-		}
-	}
-	slices.Sort(unsure)
-	stored, err := lookUp(ctx, unsure)
-	if err != nil {
-		return err
-	}
-	for _, page := range stored {
-		r.pages[page] = true
-	}
-	for i := range r.facts {
-		if !r.pages[r.facts[i].PageID] {
-			r.facts[i].PageID = 0
-		}
-	}
-	err = r.sheets.Spread(r.facts)
-	r.facts = r.facts[:0]
-	return err
 }

@@ -14,8 +14,6 @@ type chore struct {
 	name              string
 	shortest, longest time.Duration
 	do                func(context.Context) error
-	// urgent, if set, cuts a rest short.
-	urgent func() bool
 }
 
 const (
@@ -29,14 +27,14 @@ const (
 
 // Run does the periodic work until ctx ends, and then writes out what is still in memory.
 func (l *Ledger) Run(ctx context.Context) {
-	crowded := func() bool { return l.counter.kinds.Load() >= crowdedCounts }
 	var running sync.WaitGroup
 	for _, c := range []chore{
-		{"bill the spool", time.Second, time.Second, l.billSpool, nil},
-		{"settle balances", tick, 2*time.Second - tick, l.settle, nil},
-		{"roll up reports", 2 * time.Second, time.Minute, l.rollUp, crowded},
-		{"close the day", time.Minute, time.Minute, l.closeDays, nil},
-		{"drop old records", time.Minute, time.Minute, l.dropOldWhenCalm(), nil},
+		{"bill the spool", time.Second, time.Second, l.billSpool},
+		{"settle balances", tick, 1500 * time.Millisecond, l.settle},
+		{"roll up reports", 2 * time.Second, time.Minute, l.rollUp},
+		{"pack its counts", tick, tick, l.packIfCrowded},
+		{"close the day", time.Minute, time.Minute, l.closeDays},
+		{"drop old records", time.Minute, time.Minute, l.dropOldWhenCalm()},
 	} {
 		running.Go(func() { l.repeat(ctx, c) })
 	}
@@ -50,10 +48,8 @@ func (l *Ledger) Run(ctx context.Context) {
 }
 
 func (l *Ledger) repeat(ctx context.Context, c chore) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
 	alarm := rate.Sometimes{Interval: time.Minute}
-	for {
+	for ctx.Err() == nil {
 		started := time.Now()
 		limited, cancel := context.WithTimeout(ctx, choreTimeout)
 		err := c.do(limited)
@@ -61,14 +57,9 @@ func (l *Ledger) repeat(ctx context.Context, c chore) {
 		if err != nil && ctx.Err() == nil {
 			alarm.Do(func() { l.log.Error("the ledger could not "+c.name, "error", err) })
 		}
-		due := time.Now().Add(min(c.longest, max(c.shortest, restFactor*time.Since(started))) - tick/2)
-		for resting := true; resting; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-				resting = time.Now().Before(due) && (err != nil || c.urgent == nil || !c.urgent())
-			}
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(c.longest, max(c.shortest, restFactor*time.Since(started)))):
 		}
 	}
 }
