@@ -66,7 +66,7 @@ func (r row) request() string {
 
 // Each table makes the records that its rows name, and is walked in order, in a world of its own.
 var tables = map[string]func(w *world) []row{
-	"access": accessRows, "publisher": publisherRows, "advertiser": advertiserRows, "operator": operatorRows,
+	"access": accessRows, "publisher": publisherRows, "advertiser": advertiserRows, "operator": operatorRows, "feeds": feedRows,
 }
 
 func TestEveryRouteKeepsOutStrangersAndOtherAccounts(t *testing.T) {

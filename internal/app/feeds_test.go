@@ -1,0 +1,119 @@
+package app_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/manage/managetest"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// partsFeed returns a Ceneo feed with brake pads for each make.
+func partsFeed(shop string, makes ...string) string {
+	feed := `<?xml version="1.0" encoding="utf-8"?><offers>`
+	for _, name := range makes {
+		feed += fmt.Sprintf(`<o id="%[2]s" url="%[1]s/%[2]s" price="129.00" avail="1"><name>Brake pads for %[2]s</name><cat>Car parts</cat>
+			<imgs><main url="%[1]s/pads.png"/></imgs><desc><![CDATA[<b>Spare parts</b>: brake pads and brake discs.]]></desc></o>`, shop, name)
+	}
+	return feed + `</offers>`
+}
+
+// refreshed has the feed's schedule come round, and waits for the outcome.
+func (r *rig) refreshed(id market.ID, after time.Duration) manage.FeedStatus {
+	r.t.Helper()
+	r.advance(after)
+	for due := r.Manage.Now(); ; time.Sleep(10 * time.Millisecond) {
+		managetest.WantCode(r.t, r.Manage.RefreshDueFeeds(r.t.Context()), "")
+		// The node's own round may have taken the feed first, and holds it for half an hour.
+		if feed := managetest.Must(r.Manage.Feed(r.t.Context(), manage.System, id))(r.t); feed.DueAt.Sub(due) > 45*time.Minute {
+			r.sync()
+			return feed
+		}
+	}
+}
+
+func TestAFeedsProductsServeBelowPaidAds(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, r *rig) {
+		var pads bytes.Buffer
+		managetest.WantCode(t, png.Encode(&pads, image.NewGray(image.Rect(0, 0, 40, 40))), "")
+		r.setFile("/pads.png", pads.String())
+		r.setFile("/feed.xml", partsFeed(r.site.URL, "Opel", "Audi", "Fiat"))
+		feed := managetest.Must(r.Manage.AddFeed(t.Context(), manage.System, manage.NewFeed{Source: r.site.URL + "/feed.xml"}))(t)
+		same(t, "products", r.refreshed(feed.ID, 0).Counts.Products, 3)
+		same(t, "ads before approval", len(r.settled("/cars/audi", market.ContextPage).Ads), 2)
+
+		managetest.WantCode(t, r.Manage.ReviewFeed(t.Context(), manage.System, feed.ID, manage.Verdict{Review: market.Approved}), "")
+		r.sync()
+		ads := r.ask("ads", "/cars/audi").Ads
+		product := ads[len(ads)-1]
+		same(t, "the last ad", product.Kind+": "+product.Headline, "affiliate: Brake pads for Audi")
+		same(t, "its price", strings.HasPrefix(product.Price, "129,00"), true)
+		same(t, "the picture is fetched before it is needed", slices.Contains(r.fetched(), "/pads.png"), false)
+		for range 2 {
+			picture := r.send(http.MethodGet, product.ImageURL)
+			same(t, "the picture is ours", strings.HasPrefix(product.ImageURL, r.url) && strings.HasPrefix(picture.header.Get("Content-Type"), "image/"), true)
+		}
+		same(t, "fetches of the picture", strings.Count(strings.Join(r.fetched(), " "), "/pads.png"), 1)
+
+		r.advance(2 * time.Second)
+		same(t, "the click", r.send(http.MethodGet, product.ClickURL).header.Get("Location"), r.site.URL+"/Audi")
+		r.wantBooks(1, 1, 0)
+		same(t, "reported clicks", managetest.Must(r.Manage.Feed(t.Context(), manage.System, feed.ID))(t).Recent.Clicks, 1)
+	})
+}
+
+func TestABadRefreshKeepsTheLastGoodProducts(t *testing.T) {
+	r := newRig(t)
+	var makes []string
+	for i := range 60 {
+		makes = append(makes, fmt.Sprint("make", i))
+	}
+	good := partsFeed(r.site.URL, makes...)
+	r.setFile("/feed.xml", good)
+	feed := managetest.Must(r.Manage.AddFeed(t.Context(), manage.System, manage.NewFeed{Source: r.site.URL + "/feed.xml", Approve: true}))(t)
+	r.refreshed(feed.ID, 0)
+	products := func() []manage.Product {
+		return managetest.Must(r.Manage.FeedProducts(t.Context(), manage.System, feed.ID, store.Paging{}))(t)
+	}
+	kept := products()[1]
+
+	for cause, file := range map[string]string{
+		"cut off":               good[:len(good)/2],
+		"no product in stock":   partsFeed(r.site.URL),
+		"suddenly has 1":        partsFeed(r.site.URL, "make1"),
+		"is not a product feed": "<html><body>Maintenance</body></html>",
+	} {
+		r.setFile("/feed.xml", file)
+		if got := r.refreshed(feed.ID, 13*time.Hour); !strings.Contains(got.Problem["en"], cause) || got.Problem["pl"] == got.Problem["en"] {
+			t.Errorf("%s: the problem is %q", cause, got.Problem)
+		}
+		same(t, "products after "+cause, len(products()), 60)
+	}
+
+	r.setFile("/feed.xml", partsFeed(r.site.URL, "make1", "newcomer"))
+	managetest.WantCode(t, r.Manage.RefreshFeed(t.Context(), manage.System, feed.ID), "")
+	same(t, "problems after a refresh that was asked for", len(r.refreshed(feed.ID, 0).Problem), 0)
+	if got := products(); len(got) != 2 || got[0].ID != kept.ID || got[1].Review != market.Approved {
+		t.Errorf("the products are %+v", got)
+	}
+}
+
+func TestAnAccountsFeedReachesNoPrivateAddressOrFile(t *testing.T) {
+	r := newRig(t)
+	r.setFile("/feed.xml", partsFeed(r.site.URL, "Audi"))
+	account := managetest.Must(r.Manage.AddAccount(t.Context(), manage.System, manage.AccountChange{Name: new("Blog"), Publisher: new(true)}))(t)
+	_, err := r.Manage.AddFeed(t.Context(), manage.ActorOf(&account), manage.NewFeed{Source: t.TempDir()})
+	managetest.WantCode(t, err, market.Invalid)
+	feed := managetest.Must(r.Manage.AddFeed(t.Context(), manage.ActorOf(&account), manage.NewFeed{Source: r.site.URL + "/feed.xml"}))(t)
+	same(t, "it has a problem", len(r.refreshed(feed.ID, 0).Problem) > 0, true)
+	same(t, "fetches", len(r.fetched()), 0)
+}
