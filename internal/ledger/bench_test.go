@@ -106,14 +106,13 @@ func BenchmarkBilledViews(b *testing.B) {
 
 func BenchmarkCountRequest(b *testing.B) {
 	n := newNetwork(b, 1000)
-	l, err := ledger.New(ledger.Config{Store: n.db})
-	n.must(err)
+	now := n.now()
 	b.ReportAllocs()
 	before := cpuTime()
 	for i := 0; b.Loop(); i++ {
-		request := ledger.Request{Placement: n.pages[i%1000], KnownPage: true, CampaignID: n.campaigns[i%3000], AdID: 1}
+		request := ledger.Request{Placement: n.pages[i%1000], KnownPage: true, CampaignID: n.campaigns[i%3000], AdID: 1, At: now}
 		request.Slot, request.Country = "top", "PL"
-		l.CountRequest(request)
+		n.CountRequest(request)
 	}
 	b.ReportMetric(float64((cpuTime()-before).Nanoseconds())/float64(b.N), "cpu-ns/op")
 }

@@ -19,6 +19,8 @@ type Request struct {
 	KnownPage bool
 	// CampaignID and AdID are zero if the slot stayed empty.
 	CampaignID, AdID market.ID
+	// At is optional. A caller that has read the clock spares another reading, which costs as much as the counting.
+	At time.Time
 }
 
 // CountRequest counts a request in memory, from where Run writes it out. It allocates only for a new kind of request.
@@ -26,8 +28,11 @@ func (l *Ledger) CountRequest(r Request) { l.CountRequests(r, 1) }
 
 // CountRequests counts n requests that are alike.
 func (l *Ledger) CountRequests(r Request, n int64) {
+	if r.At.IsZero() {
+		r.At = l.now()
+	}
 	if n > 0 {
-		l.counter.add(&countKey{r.Placement, r.CampaignID, r.AdID, quarterOf(l.now()), uint8(tally.Requests), r.KnownPage}, n)
+		l.counter.add(&countKey{r.Placement, r.CampaignID, r.AdID, quarterOf(r.At), uint8(tally.Requests), r.KnownPage}, n)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -74,7 +75,7 @@ func TestTheSpoolIsBilledOnceAfterARestart(t *testing.T) {
 		spooled, err := os.ReadFile(files[0])
 		w.must(err)
 		equal(t, "the spool's size", stats.SpoolBytes, int64(len(spooled)))
-		cutShort := append(spooled, spooled[:30]...)
+		cutShort := slices.Concat(spooled, spooled[:30])
 		w.pass(offer.Lifetime + time.Hour)
 		for round := range 2 { // the second time, as if the node had died before it removed the file
 			w.must(os.WriteFile(files[0], cutShort, 0o600))
