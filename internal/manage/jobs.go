@@ -20,6 +20,7 @@ func (s *Service) jobs() []job {
 		{"deliver mail", 2 * time.Second, s.DeliverMail},
 		{"delete what has expired", time.Hour, s.deleteExpired},
 		{"delete unused pictures", time.Hour, s.DeleteUnusedUploads},
+		{"warn of low balances", time.Minute, s.WarnOfLowBalances},
 	}
 }
 

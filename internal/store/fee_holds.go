@@ -36,3 +36,15 @@ func (r *Reader) OpenFeeHolds(ctx context.Context) ([]FeeHold, error) {
 func (tx *Tx) PutFeeHold(ctx context.Context, hold *FeeHold) error {
 	return feeHolds.put(ctx, tx, hold)
 }
+
+// FeeMoves sums what has left a hold, by the kind of entry. No sum exceeds the fee, so none overflows.
+func (r *Reader) FeeMoves(ctx context.Context, hold *FeeHold) (map[market.EntryKind]market.Micros, error) {
+	sums, err := all(ctx, r, func(e *market.Entry) []any { return []any{&e.Kind, &e.Amount} },
+		`SELECT kind, CAST(SUM(amount) AS BIGINT) FROM entries WHERE from_owner = ? AND from_book = ? AND campaign_id = ? GROUP BY kind`,
+		hold.AccountID, market.HeldBook, hold.CampaignID)
+	moves := map[market.EntryKind]market.Micros{}
+	for _, sum := range sums {
+		moves[sum.Kind] = sum.Amount
+	}
+	return moves, err
+}

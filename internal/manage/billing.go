@@ -1,0 +1,81 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/offer"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// Billing is an advertiser's money.
+type Billing struct {
+	Balance    market.Micros `json:"balance_micros"`
+	Held       market.Micros `json:"held_micros" doc:"Paid for days of sponsorship that are not over."`
+	DailySpend market.Micros `json:"daily_spend_micros" doc:"The mean of the last 7 whole days."`
+	Low        bool          `json:"low" doc:"A campaign is on, and less is left than a fifth of the latest top-up, or than one of its clicks costs."`
+}
+
+// DaysLeft returns how many whole days the balance lasts at the recent pace, or -1 if nothing is being spent.
+func (b Billing) DaysLeft() int {
+	if b.DailySpend == 0 {
+		return -1
+	}
+	return int(b.Balance / b.DailySpend)
+}
+
+// Billing returns an advertiser's money: the actor's own, if id is zero.
+func (s *Service) Billing(ctx context.Context, actor Actor, id market.ID) (Billing, error) {
+	r, today := s.read(), s.Today()
+	account, err := ownAccount(ctx, r, actor, id, Advertiser, toRead)
+	if err != nil {
+		return Billing{}, err
+	}
+	balance, balanceErr := r.Balance(ctx, market.Purse{Book: market.AdvertiserBook, Owner: account.ID})
+	held, heldErr := r.Balance(ctx, market.Purse{Book: market.HeldBook, Owner: account.ID})
+	week, weekErr := r.Report(ctx, store.ReportQuery{ReportScope: store.ReportScope{AdvertiserID: account.ID}, From: today - 7, To: today - 1})
+	low, err := r.LowBalances(ctx, account.ID, today)
+	return Billing{balance, held, week.Total.Spend / 7, len(low) > 0}, cmp.Or(balanceErr, heldErr, weekErr, err)
+}
+
+// WarnOfLowBalances e-mails the advertisers who are running out of money, once after each top-up. Run calls it every minute.
+func (s *Service) WarnOfLowBalances(ctx context.Context) error {
+	if !s.SendsMail() {
+		return nil
+	}
+	accounts, err := s.read().LowBalances(ctx, 0, s.Today())
+	if err != nil || len(accounts) == 0 {
+		return err
+	}
+	return s.cfg.Store.Write(ctx, func(tx *store.Tx) error {
+		for _, low := range accounts {
+			err := s.notify(ctx, tx, low.AccountID, "low balance "+low.TopUp.String(), "mail.low_balance", "Amount", low.Amount, "Link", s.cfg.PublicURL+"/billing")
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Conversion is an advertiser's word that a click led to a sale or a sign-up.
+type Conversion struct {
+	ClickID string        `json:"click_id" required:"true" doc:"The parameter trafny_click, which a campaign with tag_links adds to its landing URLs."`
+	Value   market.Micros `json:"value_micros,omitempty" doc:"Reported, and never billed."`
+}
+
+// Convert counts a conversion for a click on one of the actor's ads. A click converts once.
+func (s *Service) Convert(ctx context.Context, actor Actor, want Conversion) error {
+	if err := actor.may(Advertiser, toChange); err != nil {
+		return err
+	}
+	click, err := offer.ParseID(want.ClickID)
+	if err != nil {
+		return market.Invalidf("click_id", "%.60q is not a click id: send the value of the landing URL's parameter trafny_click", want.ClickID)
+	}
+	return s.cfg.Store.Write(ctx, func(tx *store.Tx) error {
+		return ledger.Convert(ctx, tx, ledger.Conversion{ClickID: click, AdvertiserID: actor.AccountID, Value: want.Value}, s.stamp())
+	})
+}

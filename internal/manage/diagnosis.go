@@ -1,0 +1,147 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// Finding is one answer to "Why am I not spending?". The message of its code says what to do.
+type Finding struct {
+	Code string `json:"code" doc:"A campaign's state, a reason of the auction, or one of: no-topic, no-pages, no-traffic, few-pages, narrow-readers, rejected-traffic, no-clicks, waiting, spending."`
+	// Pages is how many of the pages checked it holds for, where it is about pages.
+	Pages int `json:"pages,omitempty"`
+}
+
+// The findings that are neither a State nor an auction.Reason.
+const (
+	foundNoTopic   = "no-topic"
+	foundNoPages   = "no-pages"
+	foundNoTraffic = "no-traffic"
+	foundFewPages  = "few-pages"
+	foundNarrow    = "narrow-readers"
+	foundRejected  = "rejected-traffic"
+	foundNoClicks  = "no-clicks"
+	foundWaiting   = "waiting"
+	foundSpending  = "spending"
+)
+
+// Diagnosis says why a campaign spends what it does.
+type Diagnosis struct {
+	// Findings come in the order in which to see to them. There is always one.
+	Findings []Finding `json:"findings"`
+	// Survey is nil for a campaign that has ended or has no ads.
+	Survey *Survey `json:"survey,omitempty"`
+	// Views and Clicks are those of today and yesterday.
+	Views  int64 `json:"recent_views"`
+	Clicks int64 `json:"recent_clicks"`
+}
+
+// Diagnose answers "Why am I not spending?" for one campaign.
+func (s *Service) Diagnose(ctx context.Context, actor Actor, id market.ID) (Diagnosis, error) {
+	c, err := s.Campaign(ctx, actor, id)
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	d := Diagnosis{Findings: mapped(c.Obstacles, func(state State) Finding { return Finding{Code: string(state)} })}
+	ads, err := s.adsToTry(ctx, id)
+	if err != nil || len(ads) == 0 || c.State == Ended || c.State == Cancelled {
+		return d, err
+	}
+	survey, surveyErr := s.survey(ctx, actor, c.Campaign, ads)
+	recent, err := s.read().Report(ctx, store.ReportQuery{ReportScope: store.ReportScope{CampaignID: id}, From: s.Today() - 1, To: s.Today()})
+	if err := cmp.Or(surveyErr, err); err != nil {
+		return d, err
+	}
+	d.Survey, d.Views, d.Clicks = &survey, recent.Total.Views, recent.Total.Clicks
+	if auction.NeedsFit(c.Kind) && !slices.ContainsFunc(ads, func(ad market.Ad) bool { return s.hasClearTopic(&ad.Profile) }) {
+		d.add(foundNoTopic, 0)
+		return d, nil
+	}
+	if c.State == Running {
+		d.findInDelivery(&c, &recent, s.paced(&ads[0]))
+	}
+	d.findInPages(&c)
+	if len(d.Findings) == 0 {
+		d.add(foundWaiting, 0)
+	}
+	return d, nil
+}
+
+// adsToTry returns some of a campaign's ads: those that run, if any do.
+func (s *Service) adsToTry(ctx context.Context, campaign market.ID) ([]market.Ad, error) {
+	want := store.AdFilter{CampaignID: campaign, Review: market.Approved, Paging: store.Paging{Limit: MaxAds}}
+	ads, err := s.read().Ads(ctx, want)
+	if ads = slices.DeleteFunc(ads, func(ad market.Ad) bool { return ad.Paused }); err == nil && len(ads) == 0 {
+		want.Review, want.Limit = "", surveyedAds
+		return s.read().Ads(ctx, want)
+	}
+	// Evenly spaced, since a feed lists its products shelf by shelf.
+	spread := make([]market.Ad, min(surveyedAds, len(ads)))
+	for i := range spread {
+		spread[i] = ads[i*len(ads)/len(spread)]
+	}
+	return spread, err
+}
+
+func (s *Service) paced(stored *market.Ad) bool {
+	ad, moment := s.cfg.Decider.Catalog.Prepare(stored), s.cfg.Decider.Catalog.Moment(s.cfg.Now())
+	return ad != nil && moment.Admits(ad) == auction.Paced
+}
+
+func (d *Diagnosis) add(code string, pages int) {
+	d.Findings = append(d.Findings, Finding{code, pages})
+}
+
+func (d *Diagnosis) findInDelivery(c *Standing, recent *store.Report, paced bool) {
+	switch total := recent.Total; {
+	case paced && c.DailyBudget > 0:
+		d.add(string(auction.Paced), 0)
+	case total.Spend > 0 || total.Views > 0 && !c.Kind.Bids():
+		d.add(foundSpending, 0)
+	case total.Views > 0:
+		d.add(foundNoClicks, 0)
+	case total.Rejected > 0:
+		d.add(foundRejected, 0)
+	}
+}
+
+func (d *Diagnosis) findInPages(c *Standing) {
+	v, t := d.Survey, &c.Targeting
+	switch {
+	case v.Fitting == 0 && d.Views > 0: // it runs on pages outside the sample
+	case v.Checked == 0:
+		d.add(foundNoPages, 0)
+	case v.Fitting == 0:
+		// Rules are checked in order, so the pages stopped last are those nearest to being won.
+		for _, refusal := range nearestFirst(v.Refused) {
+			d.add(string(refusal.Reason), refusal.Pages)
+		}
+	case v.Leading*2 < v.Fitting:
+		d.add(string(auction.Outranked), v.Fitting-v.Leading)
+	case !v.HasTraffic && d.Views == 0:
+		d.add(foundNoTraffic, v.Fitting)
+	case v.ViewsHigh > 0 && v.CostHigh < c.DailyBudget/2:
+		d.add(foundFewPages, v.Fitting)
+	}
+	if d.Views == 0 && len(t.Countries)+len(t.Regions)+len(t.Cities)+len(t.Devices) > 0 {
+		d.add(foundNarrow, 0)
+	}
+}
+
+// nearestFirst puts first the reasons that stopped pages latest. A poor fit is the usual state of
+// most pages, so it goes last: any other reason is one that the advertiser can do something about.
+func nearestFirst(refused []Refusal) []Refusal {
+	depth := func(r Refusal) int {
+		if r.Reason == auction.PoorFit {
+			return -1
+		}
+		return slices.Index(auction.Reasons, r.Reason)
+	}
+	sorted := slices.SortedStableFunc(slices.Values(refused), func(a, b Refusal) int { return depth(b) - depth(a) })
+	return sorted[:min(3, len(sorted))]
+}

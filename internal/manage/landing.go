@@ -1,0 +1,146 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/trafny/trafny/internal/fetch"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/page"
+	"github.com/trafny/trafny/robots"
+)
+
+const (
+	// landingsPerAccount is how many landing pages an account may have read in a throttleWindow.
+	landingsPerAccount = 20
+	landingTimeout     = 20 * time.Second
+	// A suggestion is cut to what a small slot shows whole, in characters.
+	suggestedHeadline = 70
+	suggestedBody     = 160
+	// suggestedWeight is the weight from which a landing page's further topics are suggested too.
+	suggestedWeight = 0.25
+)
+
+// Suggestion is an ad as its landing page would have it.
+type Suggestion struct {
+	URL      string   `json:"url"`
+	Headline string   `json:"headline"`
+	Body     string   `json:"body"`
+	Language string   `json:"language"`
+	Topics   []string `json:"topics"`
+	// Problem says why the page could not be read. The ad can still be written by hand.
+	Problem error `json:"-"`
+}
+
+// SuggestAd reads a landing page, with the crawler's guards and under its robots.txt rules. It stores nothing.
+func (s *Service) SuggestAd(ctx context.Context, actor Actor, address string) (Suggestion, error) {
+	// It changes nothing here, but it does make the network call on another server.
+	if err := actor.may(Advertiser, toChange); err != nil {
+		return Suggestion{}, err
+	}
+	address = withScheme(address)
+	if _, err := market.ParseWebURL("url", address); err != nil {
+		return Suggestion{}, err
+	}
+	suggestion := Suggestion{URL: address, Topics: []string{}}
+	if err := s.ration(ctx, actor, "landing", landingsPerAccount); err != nil {
+		return suggestion, err
+	}
+	doc, err := s.readLanding(ctx, address, actor.Has(Operator))
+	if err != nil && (!errors.Is(err, page.ErrNoText) || doc.Title == "") {
+		if market.CodeOf(err) == market.Internal {
+			return suggestion, err
+		}
+		suggestion.Problem = err
+		return suggestion, nil
+	}
+	profile := s.cfg.Matcher.Page(doc.Content).Profile
+	suggestion.Language = profile.Language
+	suggestion.Headline = shorten(doc.Title, suggestedHeadline)
+	suggestion.Body = shorten(cmp.Or(doc.Metas["description"], doc.Metas["og:description"], doc.Text), suggestedBody)
+	for i, topic := range profile.Topics {
+		if i == 0 || topic.Weight >= suggestedWeight {
+			suggestion.Topics = append(suggestion.Topics, topic.ID)
+		}
+	}
+	return suggestion, nil
+}
+
+// withScheme completes an address as people type it.
+func withScheme(address string) string {
+	if address = strings.TrimSpace(address); address != "" && !strings.Contains(address, "://") {
+		return "https://" + address
+	}
+	return address
+}
+
+// readLanding follows redirects itself, since each host on the way has its own robots.txt.
+func (s *Service) readLanding(ctx context.Context, address string, trusted bool) (page.Document, error) {
+	ctx, cancel := context.WithTimeout(ctx, landingTimeout)
+	defer cancel()
+	for range fetch.MaxRedirects + 1 {
+		if err := s.askLandingRobots(ctx, address, trusted); err != nil {
+			return page.Document{}, err
+		}
+		resp, err := s.cfg.Fetch.Open(ctx, fetch.Request{URL: address, Trusted: trusted, MaxBytes: page.MaxSize, KeepRedirect: true})
+		if err != nil {
+			return page.Document{}, err
+		}
+		if resp.Location == "" {
+			return readLandingBody(resp)
+		}
+		resp.Body.Close()
+		address, trusted = resp.Location, resp.Trusted
+	}
+	return page.Document{}, fetch.ErrTooManyRedirects
+}
+
+func readLandingBody(resp *fetch.Response) (page.Document, error) {
+	defer resp.Body.Close()
+	if err := resp.Err(); err != nil {
+		return page.Document{}, err
+	}
+	html, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return page.Document{}, err
+	}
+	return page.Read(html, page.Source{URL: resp.URL, ContentType: resp.Header.Get("Content-Type")})
+}
+
+func (s *Service) askLandingRobots(ctx context.Context, address string, trusted bool) error {
+	u, err := market.ParseWebURL("url", address)
+	if err != nil {
+		return err
+	}
+	answer := s.cfg.Fetch.AskRobots(ctx, (&url.URL{Scheme: u.Scheme, Host: u.Host}).String(), trusted, nil)
+	if answer.Err != nil {
+		return answer.Err
+	}
+	file, _ := robots.Resolve(answer.Fetched, answer.Fetched, answer.At)
+	if verdict := file.For(robots.Crawlers()[0].Agents()...).Check(address); !verdict.Allowed {
+		return market.Invalidf("url", "robots.txt on %.100s keeps our crawler from this page, with the rule %.100q", u.Host, verdict.Rule)
+	}
+	return nil
+}
+
+// shorten returns one line of at most limit characters, ending with a sentence if one ends in its second half, and else with a word.
+func shorten(text string, limit int) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	head := string(runes[:limit])
+	if end := max(strings.LastIndex(head, ". "), strings.LastIndex(head, "! "), strings.LastIndex(head, "? ")); end > len(head)/2 {
+		return head[:end+1]
+	}
+	if end := strings.LastIndex(head, " "); end > 0 {
+		return strings.TrimRight(head[:end], " ,;:-–") + "…"
+	}
+	return head
+}

@@ -1,0 +1,92 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// PageVerdict says why a campaign wins or loses on one page. It holds nothing of any rival.
+type PageVerdict struct {
+	URL    string      `json:"url" doc:"The page as the network knows it."`
+	Topics []string    `json:"topics" doc:"The page's topics, best first."`
+	Ads    []AdVerdict `json:"ads" doc:"The best first."`
+}
+
+// AdVerdict is how one ad fares on a page now, for a reader whom its campaign targets.
+type AdVerdict struct {
+	ID        market.ID      `json:"id"`
+	Headline  string         `json:"headline"`
+	Wins      bool           `json:"wins" doc:"It takes the page's first slot or, for a sponsorship, its share."`
+	Reason    auction.Reason `json:"reason,omitempty"`
+	Rank      int            `json:"rank,omitempty" doc:"Its place among the campaigns that compete, from 1."`
+	Fit       float32        `json:"fit"`
+	PageTopic string         `json:"page_topic,omitempty" doc:"With ad_topic, the pair that gave most of the fit."`
+	AdTopic   string         `json:"ad_topic,omitempty"`
+}
+
+// ExplainCampaign says why a campaign wins or loses on a public page. It sends no crawler.
+func (s *Service) ExplainCampaign(ctx context.Context, actor Actor, id market.ID, address string) (PageVerdict, error) {
+	campaign, err := ownCampaign(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return PageVerdict{}, err
+	}
+	if s.cfg.Decider == nil {
+		return PageVerdict{}, errNotServing
+	}
+	stored, adsErr := s.adsToTry(ctx, id)
+	public, err := s.findPublicPage(ctx, address)
+	if err := cmp.Or(adsErr, err, s.cfg.Decider.Catalog.Sync(ctx)); err != nil {
+		return PageVerdict{}, err
+	}
+	page := s.publicPage(ctx, public)
+	if page == nil {
+		return PageVerdict{}, errNotPublic
+	}
+	ads := slices.DeleteFunc(mapped(stored, func(ad market.Ad) *auction.Ad { return s.cfg.Decider.Catalog.Prepare(&ad) }), func(ad *auction.Ad) bool { return ad == nil })
+	round := s.roundFor(&campaign.Targeting)
+	verdict := PageVerdict{URL: public.URL, Topics: []string{}, Ads: []AdVerdict{}}
+	for _, topic := range page.Profile.Topics {
+		verdict.Topics = append(verdict.Topics, topic.ID)
+	}
+	for _, v := range s.cfg.Decider.Explain(page, &round, ads) {
+		verdict.Ads = append(verdict.Ads, adVerdictOf(v))
+	}
+	return verdict, nil
+}
+
+func adVerdictOf(v decide.Verdict) AdVerdict {
+	if v.Reason == auction.OutsideShare {
+		v.Reason = auction.Eligible // it lost this one draw, and wins its share of them
+	}
+	return AdVerdict{v.Ad.ID, v.Ad.Headline, v.Reason == auction.Eligible, v.Reason, placeOf(v), v.Fit, v.Link.PageTopic, v.Link.AdTopic}
+}
+
+// errNotPublic is the one answer for unread, pushed and members-only pages, so that they cannot be told apart.
+var errNotPublic = market.Invalidf("url", "this is not a public page that our crawler has read, so there is nothing to show of it")
+
+func (s *Service) findPublicPage(ctx context.Context, address string) (store.PublicPage, error) {
+	named, err := market.NewSite(address)
+	if err != nil {
+		return store.PublicPage{}, err
+	}
+	sites, err := s.read().Sites(ctx, store.SiteFilter{Host: named.Host, Review: market.Approved})
+	at := slices.IndexFunc(sites, func(site market.Site) bool { return site.Earns() })
+	if err != nil || at < 0 {
+		return store.PublicPage{}, cmp.Or(err, market.Invalidf("url", "%.100s does not carry this network's ads", named.Host))
+	}
+	page, err := s.cfg.Decider.Peek(ctx, decide.Visit{SiteID: sites[at].ID, URL: withScheme(address), At: s.cfg.Now()})
+	if err != nil {
+		return store.PublicPage{}, err
+	}
+	public, err := s.read().PublicPages(ctx, []market.ID{page.ID})
+	if err != nil || len(public) == 0 || page.Address.Private {
+		return store.PublicPage{}, cmp.Or(err, errNotPublic)
+	}
+	return public[0], nil
+}

@@ -1,0 +1,191 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+// Booking is the terms of a sponsorship, as the operator agreed them with an advertiser.
+type Booking struct {
+	AccountID    market.ID     `json:"account_id,omitempty" doc:"The advertiser, whose balance pays the fee. The default is the operator."`
+	Name         string        `json:"name" required:"true"`
+	Start        market.Day    `json:"start" required:"true"`
+	End          market.Day    `json:"end" required:"true"`
+	Fee          market.Micros `json:"fee_micros" doc:"For all the days."`
+	SharePercent int           `json:"share_percent" required:"true"`
+	Sites        []market.ID   `json:"sites,omitempty" doc:"At least one site or topic is needed."`
+	Sections     []string      `json:"sections,omitempty" doc:"Path prefixes."`
+	Topics       []string      `json:"topics,omitempty" doc:"The page's main topic must be one of them."`
+	TagLinks     bool          `json:"tag_links,omitempty"`
+	Ads          []AdChange    `json:"ads,omitempty" maxItems:"20" doc:"The advertiser can also add ads later."`
+}
+
+// Sponsorship is a booked campaign with its money. Its End is the last day that it runs, which a cancellation brings forward.
+type Sponsorship struct {
+	Standing
+	BookedEnd market.Day    `json:"booked_end"`
+	Cancelled bool          `json:"cancelled"`
+	Sites     []ListedSite  `json:"sites"`
+	Held      market.Micros `json:"held_micros" doc:"The part of the fee for days that are not over."`
+	Earned    market.Micros `json:"earned_micros" doc:"The part for past days that had views."`
+	Returned  market.Micros `json:"returned_micros" doc:"The part given back, for days with no view and days cancelled."`
+}
+
+// BookSponsorship books a share of some slots for an advertiser, and holds the fee out of their balance.
+func (s *Service) BookSponsorship(ctx context.Context, actor Actor, want Booking, key string) (Sponsorship, error) {
+	if err := actor.may(Operator, toChange); err != nil {
+		return Sponsorship{}, err
+	}
+	ads := make([]market.Ad, len(want.Ads))
+	for i := range ads {
+		if err := cmp.Or(s.applyAd(actor, want.Ads[i], &ads[i]), s.profileAd(&ads[i], market.Sponsorship)); err != nil {
+			return Sponsorship{}, err
+		}
+	}
+	id, err := once(ctx, s, actor, key, []any{"book a sponsorship", want}, func(tx *store.Tx) (market.ID, error) {
+		campaign, err := s.draftSponsorship(ctx, tx, actor, &want)
+		if err != nil {
+			return 0, err
+		}
+		if err := tx.PutCampaign(ctx, &campaign); err != nil {
+			return 0, err
+		}
+		if err := ledger.HoldFee(ctx, tx, &campaign, s.stamp()); err != nil {
+			return 0, err
+		}
+		for _, ad := range ads {
+			ad.ID, ad.AccountID, ad.CampaignID, ad.CreatedAt = market.NewID(), campaign.AccountID, campaign.ID, s.stamp()
+			if err := s.putAd(ctx, tx, actor, &ad, nil); err != nil {
+				return 0, err
+			}
+		}
+		detail := fmt.Sprintf("%s: %d%%, %s – %s, %s", campaign.Name, campaign.SharePercent, campaign.Start, campaign.End, campaign.Fee)
+		return campaign.ID, cmp.Or(s.audit(ctx, tx, actor, "sponsorship.book", campaign.ID, detail),
+			s.tellVerdict(ctx, tx, actor, campaign.AccountID, "mail.sponsorship_booked", "/campaigns/"+campaign.ID.String(),
+				"Name", campaign.Name, "Start", campaign.Start, "End", campaign.End, "Fee", campaign.Fee))
+	})
+	if err != nil {
+		return Sponsorship{}, err
+	}
+	return s.Sponsorship(ctx, actor, id)
+}
+
+func (s *Service) draftSponsorship(ctx context.Context, tx *store.Tx, actor Actor, want *Booking) (market.Campaign, error) {
+	account, err := s.actingAccount(ctx, tx, actor, Operator)
+	if err == nil && want.AccountID != 0 {
+		if account, err = tx.Account(ctx, want.AccountID); market.CodeOf(err) == market.NotFound {
+			err = market.Invalidf("account_id", "no account has the id %s", want.AccountID)
+		}
+	}
+	c := market.Campaign{
+		ID: market.NewID(), AccountID: account.ID, Name: want.Name, Kind: market.Sponsorship, Start: want.Start, End: want.End,
+		Fee: want.Fee, SharePercent: want.SharePercent, TagLinks: want.TagLinks, CreatedAt: s.stamp(),
+	}
+	switch {
+	case err != nil:
+		return c, err
+	case !account.Advertiser:
+		return c, errNoAdvertiser(&account)
+	case c.Start < s.Today():
+		return c, market.Invalidf("start", "a sponsorship can start today at the earliest")
+	}
+	scope := market.Targeting{Sites: want.Sites, Sections: want.Sections, Topics: want.Topics}
+	if err := cmp.Or(s.retarget(ctx, &tx.Reader, &c, scope), validateCampaign(&c)); err != nil {
+		return c, err
+	}
+	booked, err := tx.Campaigns(ctx, store.CampaignFilter{Kind: market.Sponsorship})
+	if clashes := auction.Clashes(&c, booked); len(clashes) > 0 {
+		return c, errOverbooked(clashes)
+	}
+	if balance, balanceErr := tx.Balance(ctx, market.Purse{Book: market.AdvertiserBook, Owner: account.ID}); balanceErr != nil || balance < c.Fee {
+		return c, cmp.Or(balanceErr, market.Invalidf("fee_micros", "the balance of %.100s is %s, which does not cover the fee: top it up first", account.Name, balance))
+	}
+	return c, err
+}
+
+func errOverbooked(clashes []auction.Clash) error {
+	free := 100
+	var dates []string
+	for _, clash := range clashes {
+		if free = min(free, clash.Free); clash.From == clash.To {
+			dates = append(dates, clash.From.String())
+		} else {
+			dates = append(dates, clash.From.String()+" – "+clash.To.String())
+		}
+	}
+	return market.Errorf(market.Conflict, "some of these pages would be sold past 100%% on %s; the share that is free on all the days is %d%%", strings.Join(dates, ", "), free)
+}
+
+// CancelSponsorship stops a sponsorship, and gives back the fee for the days to come. Today
+// comes back too if it has had no view; if it has, it is paid for, and runs to its end.
+func (s *Service) CancelSponsorship(ctx context.Context, actor Actor, id market.ID) (Sponsorship, error) {
+	if err := actor.may(Operator, toChange); err != nil {
+		return Sponsorship{}, err
+	}
+	err := s.write(ctx, func(tx *store.Tx) error {
+		returned, err := ledger.ReleaseFee(ctx, tx, id, s.Today(), s.stamp())
+		if err != nil {
+			return err
+		}
+		hold, holdErr := tx.FeeHold(ctx, id)
+		c, err := tx.Campaign(ctx, id)
+		if err := cmp.Or(holdErr, err); err != nil || c.Paused || c.End == hold.Last {
+			return err
+		}
+		// One that never had a day keeps its dates, since a campaign cannot end before it starts.
+		if c.Paused = hold.Last < c.Start; !c.Paused {
+			c.End = hold.Last
+		}
+		return cmp.Or(tx.PutCampaign(ctx, &c), s.audit(ctx, tx, actor, "sponsorship.cancel", id, c.Name+": "+returned.String()),
+			s.tellVerdict(ctx, tx, actor, c.AccountID, "mail.sponsorship_cancelled", "/campaigns/"+id.String(), "Name", c.Name, "Amount", returned))
+	})
+	if err != nil {
+		return Sponsorship{}, err
+	}
+	return s.Sponsorship(ctx, actor, id)
+}
+
+// Sponsorship returns one sponsorship to its advertiser or the operator.
+func (s *Service) Sponsorship(ctx context.Context, actor Actor, id market.ID) (Sponsorship, error) {
+	campaign, err := ownCampaign(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return Sponsorship{}, err
+	}
+	return s.describeSponsorship(ctx, campaign)
+}
+
+// Sponsorships lists sponsorships, oldest first: every account's for the operator, and their own for an advertiser.
+func (s *Service) Sponsorships(ctx context.Context, actor Actor, paging store.Paging) ([]Sponsorship, error) {
+	if err := actor.may(Advertiser, toRead); err != nil {
+		return nil, err
+	}
+	want := store.CampaignFilter{Kind: market.Sponsorship, Paging: paging}
+	if !actor.Has(Operator) {
+		want.AccountID = actor.AccountID
+	}
+	campaigns, err := s.read().Campaigns(ctx, want)
+	list := make([]Sponsorship, len(campaigns))
+	for i := 0; i < len(list) && err == nil; i++ {
+		list[i], err = s.describeSponsorship(ctx, campaigns[i])
+	}
+	return list, err
+}
+
+func (s *Service) describeSponsorship(ctx context.Context, campaign market.Campaign) (Sponsorship, error) {
+	hold, holdErr := s.read().FeeHold(ctx, campaign.ID)
+	moved, movedErr := s.read().FeeMoves(ctx, &hold)
+	sites, sitesErr := s.nameSites(ctx, campaign.Targeting.Sites)
+	standing, err := s.standing(ctx, campaign)
+	earned, returned := moved[market.EntrySponsorship], moved[market.EntryRelease]
+	return Sponsorship{
+		Standing: standing, BookedEnd: hold.End, Cancelled: hold.Last < hold.End, Sites: append([]ListedSite{}, sites...),
+		Held: hold.Fee - earned - returned, Earned: earned, Returned: returned,
+	}, cmp.Or(holdErr, movedErr, sitesErr, err)
+}

@@ -1,0 +1,155 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/market"
+)
+
+const (
+	// surveysPerAccount is how many surveys an account may ask for in a throttleWindow.
+	surveysPerAccount = 200
+	// A survey tries up to surveyedAds of a campaign's ads on the busiest and the latest public pages.
+	surveyedAds, busiestPages, latestPages = 50, 400, 100
+	surveyDays                             = 7
+	shownPages                             = 10
+)
+
+var errNotServing = market.Errorf(market.Unavailable, "this needs a running network: ask its panel or its API")
+
+// Survey says where in the network a campaign's ads can show, and how often. It rests on public pages alone.
+type Survey struct {
+	Checked int `json:"pages_checked" doc:"The busiest and the latest public pages, 500 at most."`
+	Fitting int `json:"pages_fitting" doc:"Those on which an ad may show."`
+	Leading int `json:"pages_leading" doc:"Those on which it would be the first choice."`
+	// Pages are the first few of those fitting, the likeliest first.
+	Pages   []FittingPage `json:"pages"`
+	Refused []Refusal     `json:"refused" doc:"Why the other pages are out, the commonest reason first."`
+	// The figures are for one day, within the budgets, and for readers in any place and on any device.
+	ViewsLow    int64         `json:"views_a_day_low" doc:"If it takes every other slot where it leads, and none elsewhere."`
+	ViewsHigh   int64         `json:"views_a_day_high" doc:"If it takes a slot of every request on the pages that fit, fewer the lower it ranks."`
+	CostLow     market.Micros `json:"cost_a_day_low_micros"`
+	CostHigh    market.Micros `json:"cost_a_day_high_micros"`
+	ExpectedCPM market.Micros `json:"expected_cpm_micros" doc:"What a thousand views are expected to cost."`
+	// HasTraffic is false if the pages that fit had no ad request in the last week.
+	HasTraffic bool `json:"has_traffic"`
+}
+
+// FittingPage is a public page on which an ad may show.
+type FittingPage struct {
+	URL   string `json:"url"`
+	Topic string `json:"topic" doc:"The page's topic that brings the ad, or its main one."`
+	Rank  int    `json:"rank" doc:"The campaign's place among those that compete there, from 1."`
+	fit   float32
+	slots float64
+}
+
+// Refusal counts the pages that are out for one reason.
+type Refusal struct {
+	Reason auction.Reason `json:"reason"`
+	Pages  int            `json:"pages"`
+}
+
+func (s *Service) survey(ctx context.Context, actor Actor, campaign market.Campaign, stored []market.Ad) (Survey, error) {
+	if s.cfg.Decider == nil {
+		return Survey{}, errNotServing
+	}
+	if err := cmp.Or(s.ration(ctx, actor, "survey", surveysPerAccount), s.cfg.Decider.Catalog.Sync(ctx)); err != nil {
+		return Survey{}, err
+	}
+	sample, err := s.samplePages(ctx)
+	if err != nil {
+		return Survey{}, err
+	}
+	ads, round := s.asIfRunning(campaign, stored), s.roundFor(&campaign.Targeting)
+	survey := Survey{Pages: []FittingPage{}, Refused: []Refusal{}, ExpectedCPM: ads[0].ExpectedCPM()}
+	for _, sampled := range sample.pages {
+		if page := s.publicPage(ctx, sampled.PublicPage); page != nil && ctx.Err() == nil {
+			survey.count(page, sampled.slots, s.cfg.Decider.Explain(page, &round, ads)[0])
+		}
+	}
+	slices.SortStableFunc(survey.Refused, func(a, b Refusal) int { return b.Pages - a.Pages })
+	slices.SortFunc(survey.Pages, func(a, b FittingPage) int {
+		return cmp.Or(cmp.Compare(b.fit, a.fit), cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.URL, b.URL))
+	})
+	survey.forecast(&campaign, sample.viewRate)
+	survey.Pages = survey.Pages[:min(shownPages, len(survey.Pages))]
+	return survey, ctx.Err()
+}
+
+func (v *Survey) count(page *catalog.Page, slots float64, verdict decide.Verdict) {
+	v.Checked++
+	if verdict.Rank > 0 {
+		found := FittingPage{page.Address.URL, cmp.Or(verdict.Link.PageTopic, page.Profile.MainTopic()), placeOf(verdict), verdict.Fit, slots}
+		if v.Fitting, v.Pages = v.Fitting+1, append(v.Pages, found); found.Rank == 1 {
+			v.Leading++
+		}
+		return
+	}
+	i := slices.IndexFunc(v.Refused, func(r Refusal) bool { return r.Reason == verdict.Reason })
+	if i < 0 {
+		i, v.Refused = len(v.Refused), append(v.Refused, Refusal{Reason: verdict.Reason})
+	}
+	v.Refused[i].Pages++
+}
+
+// placeOf returns an eligible ad's rank. Sponsorships are not ranked: each has its share.
+func placeOf(verdict decide.Verdict) int {
+	if verdict.Ad.Campaign.Kind == market.Sponsorship {
+		return min(1, verdict.Rank)
+	}
+	return verdict.Rank
+}
+
+// forecast gives a range, since requests count slots, and an advertiser gets one slot of a page however many it has.
+func (v *Survey) forecast(c *market.Campaign, viewRate float64) {
+	var low, high float64
+	for _, page := range v.Pages {
+		if high += page.slots / float64(page.Rank); page.Rank == 1 {
+			low += page.slots / 2
+		}
+	}
+	v.HasTraffic = high > 0
+	if c.Kind == market.Sponsorship {
+		high *= float64(c.SharePercent) / 100
+		low = high
+	}
+	costOfView, most := float64(v.ExpectedCPM)/1000, math.Inf(1)
+	for _, budget := range []market.Micros{c.Budget, c.DailyBudget} {
+		if budget > 0 && costOfView > 0 {
+			most = min(most, float64(budget)/costOfView)
+		}
+	}
+	low, high = min(low*viewRate, most), min(high*viewRate, most)
+	v.ViewsLow, v.ViewsHigh = int64(math.Round(low)), int64(math.Round(high))
+	v.CostLow, v.CostHigh = market.Micros(math.Round(low*costOfView)), market.Micros(math.Round(high*costOfView))
+}
+
+// Estimate is what a campaign would do.
+type Estimate struct {
+	Survey
+	// Ads are the ads as they would be saved, with the topics found in them.
+	Ads []OwnAd `json:"ads"`
+}
+
+// EstimateCampaign tries a campaign on the network's public pages, without saving it.
+func (s *Service) EstimateCampaign(ctx context.Context, actor Actor, want NewCampaign) (Estimate, error) {
+	if err := actor.may(Advertiser, toRead); err != nil {
+		return Estimate{}, err
+	}
+	campaign, ads, err := s.draftCampaign(ctx, actor, want, toRead)
+	if err == nil && len(ads) == 0 {
+		err = market.Invalidf("ads", "an estimate needs at least one ad")
+	}
+	if err != nil {
+		return Estimate{}, err
+	}
+	survey, err := s.survey(ctx, actor, campaign, ads)
+	return Estimate{survey, mapped(ads, ownAdOf)}, err
+}

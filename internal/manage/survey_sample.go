@@ -1,0 +1,88 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// trafficPage is a public page with the slots that it offers in a day.
+type trafficPage struct {
+	store.PublicPage
+	slots float64
+}
+
+// sample is the part of the network that advertisers may be shown. Pushed and members-only
+// pages are in none of its figures, so that nothing can be learned of them by asking.
+type sample struct {
+	pages []trafficPage
+	// viewRate is the share of filled slots that are seen.
+	viewRate float64
+}
+
+func (s *Service) samplePages(ctx context.Context) (sample, error) {
+	r, today := s.read(), s.Today()
+	query := store.ReportQuery{From: today - surveyDays, To: today}
+	days, daysErr := r.Report(ctx, query)
+	query.By, query.Limit = tally.ByPage, busiestPages
+	busiest, busiestErr := r.Report(ctx, query)
+	pages, pagesErr := r.PublicPages(ctx, mapped(busiest.Rows, func(row store.ReportRow) market.ID { return row.ID }))
+	latest, err := r.LatestPublicPages(ctx, latestPages)
+	if err := cmp.Or(daysErr, busiestErr, pagesErr, err); err != nil {
+		return sample{}, err
+	}
+	// A network younger than the period is measured from its first day with traffic, and for a day at least.
+	first := max(0, slices.IndexFunc(days.Rows, func(row store.ReportRow) bool { return row.Requests > 0 }))
+	span := max(1, s.Now().Sub((query.From+market.Day(first)).Start(s.cfg.Zone)).Hours()/24)
+	requests := map[market.ID]int64{}
+	for _, row := range busiest.Rows {
+		requests[row.ID] = row.Requests
+	}
+	for _, page := range latest {
+		if _, counted := requests[page.ID]; !counted {
+			pages = append(pages, page)
+		}
+	}
+	return sample{
+		pages: mapped(pages, func(page store.PublicPage) trafficPage { return trafficPage{page, float64(requests[page.ID]) / span} }),
+		// As if 100 more slots had been filled and half of them seen, for a network that has filled few.
+		viewRate: min(1, float64(days.Total.Views+50)/float64(days.Total.Filled+100)),
+	}, nil
+}
+
+// publicPage returns a page as the auction sees it, or nil unless it rests on what the crawler read in public.
+func (s *Service) publicPage(ctx context.Context, page store.PublicPage) *catalog.Page {
+	seen, err := s.cfg.Decider.Peek(ctx, decide.Visit{SiteID: page.SiteID, URL: page.URL, At: s.cfg.Now()})
+	if err != nil || seen.ID != page.ID || !seen.Site.Earns() || seen.Context != market.ContextPage && seen.Context != market.ContextCopy {
+		return nil
+	}
+	return seen
+}
+
+// roundFor returns an auction of one slot, for a reader whom the campaign targets. The draw gives
+// the slot to no sponsor who leaves any of it free, so that asking twice gives one answer.
+func (s *Service) roundFor(t *market.Targeting) auction.Round {
+	reader := market.Reader{Country: cmp.Or(t.Countries...), Region: cmp.Or(t.Regions...), City: cmp.Or(t.Cities...), Device: cmp.Or(cmp.Or(t.Devices...), market.Desktop)}
+	round := s.cfg.Decider.NewRound(1, reader, s.cfg.Now())
+	round.Draw = 0.999
+	return round
+}
+
+// asIfRunning prepares ads as if they were approved, switched on and paid for, so that only pages and rivals decide.
+func (s *Service) asIfRunning(campaign market.Campaign, ads []market.Ad) []*auction.Ad {
+	campaign.Paused, campaign.Start, campaign.End, campaign.Budget, campaign.DailyBudget = false, 0, 0, 0, 0
+	wallet := new(auction.Meter)
+	wallet.SetBalance(market.MaxAmount)
+	prepared := auction.NewCampaign(campaign, "", new(auction.Meter), wallet)
+	return mapped(ads, func(ad market.Ad) *auction.Ad {
+		ad.Review, ad.Paused = market.Approved, false
+		return auction.NewAd(&ad, prepared, s.cfg.Decider.Catalog.Counts(ad.ID))
+	})
+}
