@@ -147,7 +147,12 @@ func (c *Catalog) Prepare(ad *market.Ad) *auction.Ad {
 	if campaign == nil {
 		return nil
 	}
+	return auction.NewAd(ad, campaign, c.Counts(ad.ID))
+}
+
+// Counts returns the views and clicks from which an ad's click rate is learned.
+func (c *Catalog) Counts(ad market.ID) market.AdCounts {
 	c.syncing.Lock()
 	defer c.syncing.Unlock()
-	return auction.NewAd(ad, campaign, c.follower.counts[ad.ID])
+	return c.follower.counts[ad]
 }

@@ -3,6 +3,7 @@ package manage
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/trafny/trafny/internal/auction"
@@ -143,7 +144,7 @@ func (s *Service) RemoveAd(ctx context.Context, actor Actor, id market.ID) error
 	})
 }
 
-func (s *Service) applyAd(actor Actor, want AdChange, ad *market.Ad) (err error) {
+func (s *Service) applyAd(actor Actor, want AdChange, ad *market.Ad) error {
 	setIfGiven(&ad.Headline, want.Headline)
 	setIfGiven(&ad.Body, want.Body)
 	setIfGiven(&ad.URL, want.URL)
@@ -165,8 +166,13 @@ func (s *Service) applyAd(actor Actor, want AdChange, ad *market.Ad) (err error)
 		setIfGiven(&ad.PictureID, want.PictureID)
 	}
 	if want.Topics != nil {
-		if ad.Topics, err = s.resolveTopics("topics", *want.Topics); err != nil {
+		topics, err := s.resolveTopics("topics", *want.Topics)
+		if err != nil {
 			return err
+		}
+		// The same topics in another order, as a form sends them, are no edit.
+		if !slices.Equal(slices.Sorted(slices.Values(topics)), slices.Sorted(slices.Values(ad.Topics))) {
+			ad.Topics = topics
 		}
 	}
 	return ad.Validate()

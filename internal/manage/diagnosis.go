@@ -117,8 +117,7 @@ func (d *Diagnosis) findInPages(c *Standing) {
 	case v.Checked == 0:
 		d.add(foundNoPages, 0)
 	case v.Fitting == 0:
-		// Rules are checked in order, so the pages stopped last are those nearest to being won.
-		for _, refusal := range nearestFirst(v.Refused) {
+		for _, refusal := range barriers(v.Refused) {
 			d.add(string(refusal.Reason), refusal.Pages)
 		}
 	case v.Leading*2 < v.Fitting:
@@ -133,15 +132,10 @@ func (d *Diagnosis) findInPages(c *Standing) {
 	}
 }
 
-// nearestFirst puts first the reasons that stopped pages latest. A poor fit is the usual state of
-// most pages, so it goes last: any other reason is one that the advertiser can do something about.
-func nearestFirst(refused []Refusal) []Refusal {
-	depth := func(r Refusal) int {
-		if r.Reason == auction.PoorFit {
-			return -1
-		}
-		return slices.Index(auction.Reasons, r.Reason)
+// barriers returns the commonest reasons that keep a campaign off pages. A poor fit is the usual state of most pages, so it is named only when alone.
+func barriers(refused []Refusal) []Refusal {
+	if len(refused) > 1 {
+		refused = slices.DeleteFunc(slices.Clone(refused), func(r Refusal) bool { return r.Reason == auction.PoorFit })
 	}
-	sorted := slices.SortedStableFunc(slices.Values(refused), func(a, b Refusal) int { return depth(b) - depth(a) })
-	return sorted[:min(3, len(sorted))]
+	return refused[:min(3, len(refused))]
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/trafny/trafny/internal/catalog"
 	"github.com/trafny/trafny/internal/decide"
 	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/topic"
 )
 
 const (
@@ -91,6 +92,10 @@ func (v *Survey) count(page *catalog.Page, slots float64, verdict decide.Verdict
 			v.Leading++
 		}
 		return
+	}
+	// A page that does not fit is out whatever else bars it. So every other reason counts pages that could be won.
+	if auction.NeedsFit(verdict.Ad.Campaign.Kind) && verdict.Fit < topic.Floor {
+		verdict.Reason = auction.PoorFit
 	}
 	i := slices.IndexFunc(v.Refused, func(r Refusal) bool { return r.Reason == verdict.Reason })
 	if i < 0 {

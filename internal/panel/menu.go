@@ -24,6 +24,7 @@ var menu = []menuGroup{
 		{Path: "/operator/sites", Icon: "globe", Message: "menu.all_sites"},
 		{Path: "/operator/accounts", Icon: "people", Message: "menu.accounts"},
 		{Path: "/operator/money", Icon: "book", Message: "menu.money"},
+		{Path: "/operator/sponsorships", Icon: "calendar", Message: "menu.sponsorships"},
 		{Path: "/operator/traffic", Icon: "pulse", Message: "menu.traffic"},
 		{Path: "/operator/audit", Icon: "list", Message: "menu.audit"},
 		{Path: "/operator/settings", Icon: "sliders", Message: "menu.network"},

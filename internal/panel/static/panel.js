@@ -43,3 +43,11 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// An ad's preview follows its text as it is typed.
+document.addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return;
+  const part = { headline: "strong", body: "p" }[target.name];
+  if (!part) return;
+  for (const shown of document.querySelectorAll(`.previews .ad ${part}`)) shown.textContent = target.value;
+});

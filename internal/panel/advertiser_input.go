@@ -1,0 +1,128 @@
+package panel
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/picture"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// maxAdForm leaves room for the fields beside a picture.
+const maxAdForm = picture.MaxSize + maxForm
+
+// commaList reads a field of short entries with commas between them.
+func (v *visit) commaList(name string) []string {
+	var entries []string
+	for entry := range strings.SplitSeq(v.text(name), ",") {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (v *visit) price(name string) market.Price {
+	return market.Price{Per: market.Pricing(v.text(name + "_per")), Amount: v.amount(name)}
+}
+
+// keepUpload stores the picture that came with a form, and puts its id into the form.
+// A browser does not fill a file field again, so this is how a picture outlasts a preview or a refusal.
+func (p *Panel) keepUpload(v *visit) error {
+	file, _, err := v.r.FormFile("image")
+	if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	upload, err := p.manage.UploadPicture(v.ctx, v.Actor, file)
+	if err == nil {
+		v.r.Form.Set("upload", upload.ID.String())
+		v.r.Form.Del("no_picture")
+	}
+	return err
+}
+
+// adForm is the "ad-fields" part: an ad as it was typed, and the change that would make it so.
+type adForm struct {
+	market.Ad
+	// Upload is a picture that is not saved with the ad yet.
+	Upload    market.ID
+	NoPicture bool
+	change    manage.AdChange
+}
+
+// readAd reads the "ad-fields" part over a stored ad, or over none.
+func (v *visit) readAd(stored market.Ad) *adForm {
+	f := &adForm{Ad: stored, Upload: v.id("upload"), NoPicture: v.checked("no_picture")}
+	f.Headline, f.URL, f.Language = v.text("headline"), v.text("url"), v.text("language")
+	f.Body = strings.NewReplacer("\r\n", " ", "\n", " ").Replace(v.text("body"))
+	f.Keywords, f.Topics, f.Banner, f.Price = v.lines("keywords"), v.values("topics"), v.checked("banner"), v.price("own_price")
+	f.change = manage.AdChange{
+		Headline: &f.Headline, Body: &f.Body, URL: &f.URL, Language: &f.Language, Keywords: &f.Keywords, Topics: &f.Topics, Banner: &f.Banner, Price: &f.Price,
+	}
+	if f.NoPicture {
+		f.Upload = 0
+	}
+	if f.NoPicture || f.Upload != 0 {
+		// With no id, the preview shows the upload in place of the stored picture.
+		f.ID, f.PictureID, f.PictureURL, f.change.PictureID = 0, f.Upload, "", &f.Upload
+	}
+	return f
+}
+
+// readCampaign reads the "campaign-fields" and "targeting-fields" parts.
+func (v *visit) readCampaign() (*market.Campaign, manage.CampaignChange) {
+	c := &market.Campaign{
+		Name: v.text("name"), Kind: market.Kind(v.text("kind")), Start: v.day("start"), End: v.day("end"), Price: v.price("price"),
+		Budget: v.amount("budget_micros"), DailyBudget: v.amount("daily_budget_micros"), TagLinks: v.checked("tag_links"),
+		Targeting: market.Targeting{
+			Topics: v.values("targeting.topics"), Keywords: v.lines("targeting.keywords"), NegativeKeywords: v.lines("targeting.negative_keywords"),
+			Languages: v.commaList("targeting.languages"), Countries: v.commaList("targeting.countries"), Regions: v.commaList("targeting.regions"),
+			Cities: v.commaList("targeting.cities"), Sites: v.ids("targeting.sites"), Sections: v.lines("targeting.sections"),
+			Sensitive: v.values("targeting.sensitive"), LowestContext: market.Context(v.text("targeting.lowest_context")),
+		},
+	}
+	for _, device := range v.values("targeting.devices") {
+		c.Targeting.Devices = append(c.Targeting.Devices, market.Device(device))
+	}
+	change := manage.CampaignChange{
+		Name: &c.Name, Start: &c.Start, End: &c.End, Price: &c.Price, Budget: &c.Budget, DailyBudget: &c.DailyBudget, TagLinks: &c.TagLinks, Targeting: &c.Targeting,
+	}
+	if c.Kind != "" {
+		change.Kind = &c.Kind
+	}
+	return c, change
+}
+
+// campaignChoices are the options of the campaign's and the targeting's fields.
+type campaignChoices struct{ Kinds, Devices, Sites, Sensitive, Contexts []option }
+
+// campaignChoices lists the sites that carry ads, and any more that a campaign already names.
+func (p *Panel) campaignChoices(v *visit, named ...manage.ListedSite) (campaignChoices, error) {
+	c := campaignChoices{
+		Kinds:    namedOptions(v, "campaign_kind.", market.Contextual, market.RunOfNetwork),
+		Contexts: []option{{Label: v.T("lowest_rung.default")}},
+	}
+	for _, device := range []market.Device{market.Desktop, market.Phone, market.Tablet} {
+		c.Devices = append(c.Devices, option{Value: string(device), Label: v.T("targeting_device." + string(device))})
+	}
+	for _, subject := range topic.Subjects() {
+		c.Sensitive = append(c.Sensitive, option{Value: subject.ID, Label: subject.Name(v.Language)})
+	}
+	for _, rung := range market.Ladder {
+		c.Contexts = append(c.Contexts, option{Value: string(rung), Label: v.T("lowest_rung." + string(rung))})
+	}
+	sites, err := p.manage.ListedSites(v.ctx, v.Actor)
+	listed := map[market.ID]bool{}
+	for _, site := range append(named, sites...) {
+		if !listed[site.ID] {
+			listed[site.ID], c.Sites = true, append(c.Sites, option{Value: site.ID.String(), Label: site.Host})
+		}
+	}
+	return c, err
+}

@@ -1,0 +1,84 @@
+package panel
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+)
+
+// The guided way to a campaign has two pages: one asks for a landing page, and the other is the draft beside its estimate.
+
+// firstDailyBudget keeps a first campaign from spending a whole balance in a day.
+const firstDailyBudget = 20 * market.Unit
+
+func newDraftCampaign() *market.Campaign {
+	return &market.Campaign{Kind: market.Contextual, Price: market.DefaultPrice, DailyBudget: firstDailyBudget, TagLinks: true}
+}
+
+func (p *Panel) showLandingStep(v *visit) error { return v.render("advertiser/landing", nil) }
+
+func (p *Panel) readLanding(v *visit) error {
+	found, err := p.manage.SuggestAd(v.ctx, v.Actor, v.text("url"))
+	if err != nil {
+		return err
+	}
+	ad := &adForm{Ad: market.Ad{URL: found.URL, Headline: found.Headline, Body: found.Body, Language: found.Language, Topics: found.Topics}}
+	campaign := newDraftCampaign()
+	if found.Problem != nil {
+		return p.renderDraft(v, ad, campaign, data{"Unread": found.Problem})
+	}
+	estimate, err := p.manage.EstimateCampaign(v.ctx, v.Actor, manage.NewCampaign{
+		CampaignChange: manage.CampaignChange{Price: &campaign.Price, DailyBudget: &campaign.DailyBudget},
+		Ads:            []manage.AdChange{{URL: &ad.URL, Headline: &ad.Headline, Body: &ad.Body, Language: &ad.Language, Topics: &ad.Topics}},
+	})
+	if market.CodeOf(err) == market.Internal {
+		return err
+	} else if err != nil { // the suggestion is not a whole ad yet, which the form will say when it is sent
+		return p.renderDraft(v, ad, campaign, data{"Suggested": true})
+	}
+	return p.renderDraft(v, ad, campaign, data{"Suggested": true, "Estimate": estimate})
+}
+
+func (p *Panel) showDraft(v *visit) error {
+	if v.r.Method != http.MethodPost {
+		return p.renderDraft(v, &adForm{}, newDraftCampaign(), data{})
+	}
+	campaign, _ := v.readCampaign()
+	return p.renderDraft(v, v.readAd(market.Ad{}), campaign, data{})
+}
+
+func (p *Panel) renderDraft(v *visit, ad *adForm, campaign *market.Campaign, more data) (err error) {
+	if more["Choices"], err = p.campaignChoices(v); err != nil {
+		return err
+	}
+	more["Ad"], more["Campaign"] = ad, campaign
+	return v.render("advertiser/draft", more)
+}
+
+// sendDraft estimates the draft again, or makes it a campaign.
+func (p *Panel) sendDraft(v *visit) error {
+	uploadErr := p.keepUpload(v)
+	ad := v.readAd(market.Ad{})
+	campaign, change := v.readCampaign()
+	if err := cmp.Or(uploadErr, v.bad); err != nil {
+		return err
+	}
+	if campaign.Name == "" {
+		change.Name = nil // it takes the ad's headline
+	}
+	want := manage.NewCampaign{CampaignChange: change, Ads: []manage.AdChange{ad.change}}
+	if !v.checked("save") {
+		estimate, err := p.manage.EstimateCampaign(v.ctx, v.Actor, want)
+		if err != nil {
+			return err
+		}
+		return p.renderDraft(v, ad, campaign, data{"Estimate": estimate})
+	}
+	added, err := p.manage.AddCampaign(v.ctx, v.Actor, want)
+	if err != nil {
+		return err
+	}
+	return v.done(campaignPath(added.ID), v.T("draft.created"))
+}

@@ -1,0 +1,56 @@
+package panel
+
+import (
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+)
+
+func (p *Panel) showSponsorships(v *visit) error {
+	list, err := p.manage.Sponsorships(v.ctx, v.Actor, v.paging())
+	if err != nil {
+		return err
+	}
+	return v.render("advertiser/sponsorships", paged(v, list, func(s manage.Sponsorship) market.ID { return s.ID }))
+}
+
+func (p *Panel) showBooking(v *visit) error {
+	choices, err := p.campaignChoices(v)
+	if err != nil {
+		return err
+	}
+	advertisers, err := p.manage.Advertisers(v.ctx, v.Actor, store.Paging{})
+	if err != nil {
+		return err
+	}
+	var accounts []option
+	for _, advertiser := range advertisers {
+		accounts = append(accounts, option{Value: advertiser.ID.String(), Label: advertiser.Name + " · " + v.Money(advertiser.Balance)})
+	}
+	today := p.manage.Today()
+	return v.render("advertiser/book", data{"Sites": choices.Sites, "Accounts": accounts, "Start": today, "End": today + 29})
+}
+
+func (p *Panel) bookSponsorship(v *visit) error {
+	want := manage.Booking{
+		AccountID: v.id("account_id"), Name: v.text("name"), Start: v.day("start"), End: v.day("end"), Fee: v.amount("fee_micros"),
+		SharePercent: v.integer("share_percent"), TagLinks: v.checked("tag_links"),
+		Sites: v.ids("targeting.sites"), Sections: v.lines("targeting.sections"), Topics: v.values("targeting.topics"),
+	}
+	if v.bad != nil {
+		return v.bad
+	}
+	booked, err := p.manage.BookSponsorship(v.ctx, v.Actor, want, v.idempotencyKey())
+	if err != nil {
+		return err
+	}
+	return v.done(campaignPath(booked.ID)+"/settings", v.T("sponsorship.booked"))
+}
+
+func (p *Panel) cancelSponsorship(v *visit) error {
+	cancelled, err := p.manage.CancelSponsorship(v.ctx, v.Actor, v.pathID("id"))
+	if err != nil {
+		return err
+	}
+	return v.done(v.cameFrom("/operator/sponsorships"), v.T("sponsorship.was_cancelled", "Amount", cancelled.Returned))
+}
