@@ -23,10 +23,11 @@ type commands struct {
 	Demo  demoCommand  `cmd:"" group:"Run" help:"Run a sample network, with three sites and their ads."`
 	Serve serveCommand `cmd:"" group:"Run" help:"Run the network."`
 
-	Site   siteCommand   `cmd:"" group:"Manage" help:"Add sites, and see what keeps them from being read."`
-	Ads    adsCommand    `cmd:"" group:"Manage" help:"Import ads from a spreadsheet."`
-	Feed   feedCommand   `cmd:"" group:"Manage" help:"Turn a shop's product feed into ads."`
-	Ledger ledgerCommand `cmd:"" group:"Manage" help:"Check the books."`
+	Site        siteCommand        `cmd:"" group:"Manage" help:"Add sites, and see what keeps them from being read."`
+	Ads         adsCommand         `cmd:"" group:"Manage" help:"Import ads from a spreadsheet."`
+	Feed        feedCommand        `cmd:"" group:"Manage" help:"Turn a shop's product feed into ads."`
+	Sponsorship sponsorshipCommand `cmd:"" group:"Manage" help:"Sell a share of some slots for a flat fee."`
+	Ledger      ledgerCommand      `cmd:"" group:"Manage" help:"Check the books."`
 
 	Read   matchcmd.Read     `cmd:"" group:"Inspect" help:"Say what a page is about."`
 	Match  matchcmd.Match    `cmd:"" group:"Inspect" help:"Say which ads fit a page, and why."`

@@ -19,6 +19,7 @@ type Booking struct {
 	Start        market.Day    `json:"start" required:"true"`
 	End          market.Day    `json:"end" required:"true"`
 	Fee          market.Micros `json:"fee_micros" doc:"For all the days."`
+	Paid         bool          `json:"paid,omitempty" doc:"The fee has been paid outside, and is added to the balance as it is booked."`
 	SharePercent int           `json:"share_percent" required:"true"`
 	Sites        []market.ID   `json:"sites,omitempty" doc:"At least one site or topic is needed."`
 	Sections     []string      `json:"sections,omitempty" doc:"Path prefixes."`
@@ -57,7 +58,7 @@ func (s *Service) BookSponsorship(ctx context.Context, actor Actor, want Booking
 		if err := tx.PutCampaign(ctx, &campaign); err != nil {
 			return 0, err
 		}
-		if err := ledger.HoldFee(ctx, tx, &campaign, s.stamp()); err != nil {
+		if err := s.takeFee(ctx, tx, actor, &campaign, want.Paid); err != nil {
 			return 0, err
 		}
 		for _, ad := range ads {
@@ -104,10 +105,19 @@ func (s *Service) draftSponsorship(ctx context.Context, tx *store.Tx, actor Acto
 	if clashes := auction.Clashes(&c, booked); len(clashes) > 0 {
 		return c, errOverbooked(clashes)
 	}
-	if balance, balanceErr := tx.Balance(ctx, market.Purse{Book: market.AdvertiserBook, Owner: account.ID}); balanceErr != nil || balance < c.Fee {
-		return c, cmp.Or(balanceErr, market.Invalidf("fee_micros", "the balance of %.100s is %s, which does not cover the fee: top it up first", account.Name, balance))
-	}
 	return c, err
+}
+
+func (s *Service) takeFee(ctx context.Context, tx *store.Tx, actor Actor, c *market.Campaign, paid bool) error {
+	if paid && c.Fee > 0 {
+		if err := cmp.Or(ledger.TopUp(ctx, tx, c.AccountID, c.Fee, c.Name, s.stamp()), s.audit(ctx, tx, actor, "top_up.credit", c.AccountID, c.Fee.String()+": "+c.Name)); err != nil {
+			return err
+		}
+	}
+	if balance, err := tx.Balance(ctx, market.Purse{Book: market.AdvertiserBook, Owner: c.AccountID}); err != nil || balance < c.Fee {
+		return cmp.Or(err, market.Invalidf("fee_micros", "the advertiser's balance of %s does not cover the fee: top it up first, or mark the fee as paid", balance))
+	}
+	return ledger.HoldFee(ctx, tx, c, s.stamp())
 }
 
 func errOverbooked(clashes []auction.Clash) error {

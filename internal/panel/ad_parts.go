@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,6 +56,9 @@ func adPicture(ad, upload market.ID, remote string) string {
 	}
 	return ""
 }
+
+// webPrefix is what lists leave out of an address.
+var webPrefix = regexp.MustCompile(`^https?://(www\.)?`)
 
 // domain returns a landing page's host, as readers are shown it.
 func domain(address string) string {

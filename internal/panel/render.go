@@ -110,6 +110,7 @@ func (p *Panel) functions(l *locale.Locale) template.FuncMap {
 		},
 		"publicURL": p.manage.PublicURL,
 		"asset":     assetURL,
+		"bare":      func(address string) string { return webPrefix.ReplaceAllString(address, "") },
 		"adPicture": adPicture,
 		"domain":    domain,
 		"dict":      dict,

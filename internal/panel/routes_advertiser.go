@@ -1,10 +1,60 @@
 package panel
 
-import "github.com/trafny/trafny/internal/manage"
+import (
+	"github.com/trafny/trafny/internal/adfile"
+	"github.com/trafny/trafny/internal/manage"
+)
 
 func (p *Panel) advertiserRoutes() {
+	const advertiser = manage.Advertiser
+	p.page("/campaigns", advertiser, p.showCampaigns)
+	p.page("/campaigns/report", advertiser, p.showAccountReport)
+	p.page("/campaigns/report.csv", advertiser, func(v *visit) error { return v.exportReport(accountSubject(v)) })
+	p.page("/campaigns/new", advertiser, p.showLandingStep)
+	p.action("/campaigns/new", advertiser, p.readLanding, p.showLandingStep)
+	p.page("/campaigns/draft", advertiser, p.showDraft)
+	p.upload("/campaigns/draft", advertiser, maxAdForm, p.sendDraft, p.showDraft)
+	p.page("/campaigns/import", advertiser, p.showImport)
+	p.upload("/campaigns/import", advertiser, adfile.MaxFileSize+maxForm, p.importAds, p.showImport)
+
+	p.page("/billing", advertiser, p.showBilling)
+	p.page("/billing/statement.csv", advertiser, func(v *visit) error { return v.exportStatement(advertiser) })
+	p.action("/billing/top-ups", advertiser, p.requestTopUp, p.showBilling)
+	p.action("/billing/top-ups/{id}/cancel", advertiser, p.withdrawTopUp, p.showBilling)
+
+	p.page("/operator/sponsorships", manage.Operator, p.showSponsorships)
+	p.page("/operator/sponsorships/new", manage.Operator, p.showBooking)
+	p.action("/operator/sponsorships/new", manage.Operator, p.bookSponsorship, p.showBooking)
+	p.action("/operator/sponsorships/{id}/cancel", manage.Operator, p.cancelSponsorship, p.showSponsorships)
+
+	p.campaignRoutes()
+}
+
+func (p *Panel) campaignRoutes() {
+	const advertiser = manage.Advertiser
+	report, pages, settings := p.underCampaign(p.campaignReport), p.underCampaign(p.campaignPages), p.underCampaign(p.campaignSettings)
+	p.page("/campaigns/{id}", advertiser, report)
+	p.page("/campaigns/{id}/report.csv", advertiser, func(v *visit) error { return v.exportReport(campaignSubject(v)) })
+	p.action("/campaigns/{id}/pause", advertiser, p.pauseCampaign(true, "campaign.was_paused"), report)
+	p.action("/campaigns/{id}/resume", advertiser, p.pauseCampaign(false, "campaign.was_resumed"), report)
+	p.page("/campaigns/{id}/pages", advertiser, pages)
+	p.action("/campaigns/{id}/pages/{page}/exclude", advertiser, p.excludePage(true, "paid_pages.was_excluded"), pages)
+	p.action("/campaigns/{id}/pages/{page}/allow", advertiser, p.excludePage(false, "paid_pages.was_allowed"), pages)
+	p.page("/campaigns/{id}/why", advertiser, p.underCampaign(p.campaignDiagnosis))
+	p.page("/campaigns/{id}/settings", advertiser, settings)
+	p.action("/campaigns/{id}/settings", advertiser, p.saveCampaign, settings)
+
+	ads, editor := p.underCampaign(p.campaignAds), p.underCampaign(p.adEditor)
+	p.page("/campaigns/{id}/ads", advertiser, ads)
+	for _, path := range []string{"/campaigns/{id}/ads/new", "/campaigns/{id}/ads/{ad}"} {
+		p.page(path, advertiser, editor)
+		p.upload(path, advertiser, maxAdForm, p.sendAd, editor)
+	}
+	p.action("/campaigns/{id}/ads/{ad}/pause", advertiser, p.pauseAd(true, "ad.was_paused"), ads)
+	p.action("/campaigns/{id}/ads/{ad}/resume", advertiser, p.pauseAd(false, "ad.was_resumed"), ads)
+	p.action("/campaigns/{id}/ads/{ad}/remove", advertiser, p.removeAd, ads)
+
 	// Publishers have ads too, so these admit any login and leave the rest to manage.
-	const either = manage.OwnAccount
-	p.page("/ads/{id}/picture", either, p.serveAdPicture)
-	p.page("/pictures/{id}", either, p.serveUpload)
+	p.page("/ads/{id}/picture", manage.OwnAccount, p.serveAdPicture)
+	p.page("/pictures/{id}", manage.OwnAccount, p.serveUpload)
 }

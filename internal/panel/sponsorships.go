@@ -19,13 +19,15 @@ func (p *Panel) showBooking(v *visit) error {
 	if err != nil {
 		return err
 	}
-	advertisers, err := p.manage.Advertisers(v.ctx, v.Actor, store.Paging{})
+	all, err := p.manage.Accounts(v.ctx, v.Actor, "", store.Paging{})
 	if err != nil {
 		return err
 	}
 	var accounts []option
-	for _, advertiser := range advertisers {
-		accounts = append(accounts, option{Value: advertiser.ID.String(), Label: advertiser.Name + " · " + v.Money(advertiser.Balance)})
+	for _, account := range all {
+		if account.Advertiser {
+			accounts = append(accounts, option{Value: account.ID.String(), Label: account.Name + " · " + v.Money(account.Balance)})
+		}
 	}
 	today := p.manage.Today()
 	return v.render("advertiser/book", data{"Sites": choices.Sites, "Accounts": accounts, "Start": today, "End": today + 29})
@@ -34,7 +36,7 @@ func (p *Panel) showBooking(v *visit) error {
 func (p *Panel) bookSponsorship(v *visit) error {
 	want := manage.Booking{
 		AccountID: v.id("account_id"), Name: v.text("name"), Start: v.day("start"), End: v.day("end"), Fee: v.amount("fee_micros"),
-		SharePercent: v.integer("share_percent"), TagLinks: v.checked("tag_links"),
+		SharePercent: v.integer("share_percent"), TagLinks: v.checked("tag_links"), Paid: v.checked("paid"),
 		Sites: v.ids("targeting.sites"), Sections: v.lines("targeting.sections"), Topics: v.values("targeting.topics"),
 	}
 	if v.bad != nil {

@@ -135,6 +135,14 @@ func (v *visit) redirect(path string) error {
 	return nil
 }
 
+// cameFrom returns the page whose button was pressed, with its query, or else the fallback.
+func (v *visit) cameFrom(fallback string) string {
+	if from, err := url.Parse(v.r.Referer()); err == nil && isLocal(from.Path) {
+		return from.RequestURI()
+	}
+	return fallback
+}
+
 // done ends an action: it goes to a page, which shows the message once.
 func (v *visit) done(path, message string) error {
 	v.setCookie(flashCookie, url.QueryEscape(message), 60)
