@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/trafny/trafny/internal/ledger"
@@ -123,11 +122,6 @@ func (a *API) operatorBookRoutes(s section) {
 	})
 	add(s, "GET /operator/books", "Read whose the money is", func(ctx context.Context, actor manage.Actor, _ *Nothing) (manage.Books, error) {
 		return a.manage.Books(ctx, actor)
-	})
-	add(s, "GET /operator/books/statement", "Read the network's own statement for a month", func(ctx context.Context, actor manage.Actor, in *struct {
-		Day dayParam `query:"day" doc:"Any day of the month. The default is today."`
-	}) (ledger.Statement, error) {
-		return a.manage.NetworkStatement(ctx, actor, cmp.Or(in.Day.Day, a.manage.Today()))
 	})
 	add(s, "GET /operator/books/verification", "Recompute every balance and report total", func(ctx context.Context, actor manage.Actor, _ *Nothing) (ledger.Verification, error) {
 		return a.manage.VerifyBooks(ctx, actor)

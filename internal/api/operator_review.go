@@ -14,8 +14,8 @@ type ReviewQueue struct {
 	Review market.Review `query:"review" enum:"pending,approved,rejected" default:"pending"`
 }
 
-// VerdictOnSeen is a verdict on ads or feeds.
-type VerdictOnSeen struct {
+// VerdictOnAds is a verdict on ads.
+type VerdictOnAds struct {
 	manage.Verdict
 	Items []manage.Seen `json:"items" required:"true"`
 }
@@ -31,7 +31,7 @@ func (a *API) operatorReviewRoutes(s section) {
 		ads, err := a.manage.AdsInReview(ctx, actor, in.Review, in.paging())
 		return pageOf(in.Paged, ads, func(ad manage.AdInReview) market.ID { return ad.ID }), err
 	})
-	add(s, "POST /operator/ads/review", "Approve or reject ads", func(ctx context.Context, actor manage.Actor, in *struct{ Body VerdictOnSeen }) (manage.Reviewed, error) {
+	add(s, "POST /operator/ads/review", "Approve or reject ads", func(ctx context.Context, actor manage.Actor, in *struct{ Body VerdictOnAds }) (manage.Reviewed, error) {
 		return a.manage.ReviewAds(ctx, actor, in.Body.Items, in.Body.Verdict)
 	})
 	add(s, "GET /operator/sites", "List every account's sites", func(ctx context.Context, actor manage.Actor, in *struct {

@@ -42,14 +42,6 @@ func (s *Service) VerifyBooks(ctx context.Context, actor Actor) (ledger.Verifica
 	return ledger.Verify(ctx, s.cfg.Store)
 }
 
-// NetworkStatement returns what the network itself earned in the month of a day.
-func (s *Service) NetworkStatement(ctx context.Context, actor Actor, day market.Day) (ledger.Statement, error) {
-	if err := actor.may(Operator, toRead); err != nil {
-		return ledger.Statement{}, err
-	}
-	return ledger.MonthlyStatement(ctx, s.cfg.Store, market.Purse{Book: market.NetworkBook}, day, s.cfg.Zone)
-}
-
 // PreviewRefund returns what Refund would give back now.
 func (s *Service) PreviewRefund(ctx context.Context, actor Actor, batch ledger.Batch) (ledger.Refunded, error) {
 	if err := actor.may(Operator, toRead); err != nil {

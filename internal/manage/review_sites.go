@@ -79,19 +79,27 @@ func (s *Service) ReviewSites(ctx context.Context, actor Actor, ids []market.ID,
 	if err := cmp.Or(actor.may(Operator, toChange), verdict.check(len(ids))); err != nil {
 		return Reviewed{}, err
 	}
-	return change(ctx, s, func(tx *store.Tx) (result Reviewed, err error) {
-		for _, id := range ids {
-			switch _, err := s.setSiteStanding(ctx, tx, actor, id, SiteStanding{Review: &verdict.Review, Note: &verdict.Note}); {
-			case errors.Is(err, store.ErrNotFound):
-				result.Skipped = append(result.Skipped, id)
-			case err != nil:
-				return result, err
-			default:
-				result.Done++
-			}
-		}
-		return result, nil
+	return change(ctx, s, func(tx *store.Tx) (Reviewed, error) {
+		return reviewEach(ids, func(id market.ID) error {
+			_, err := s.setSiteStanding(ctx, tx, actor, id, SiteStanding{Review: &verdict.Review, Note: &verdict.Note})
+			return err
+		})
 	})
+}
+
+// reviewEach gives a verdict on each record, and skips those that are gone.
+func reviewEach(ids []market.ID, review func(market.ID) error) (result Reviewed, err error) {
+	for _, id := range ids {
+		switch err := review(id); {
+		case errors.Is(err, store.ErrNotFound):
+			result.Skipped = append(result.Skipped, id)
+		case err != nil:
+			return result, err
+		default:
+			result.Done++
+		}
+	}
+	return result, nil
 }
 
 func (s *Service) setSiteStanding(ctx context.Context, tx *store.Tx, actor Actor, id market.ID, want SiteStanding) (market.Site, error) {

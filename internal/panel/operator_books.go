@@ -1,18 +1,18 @@
 package panel
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/trafny/trafny/internal/manage"
+)
 
 func (p *Panel) showBooks(v *visit) error {
-	today := p.manage.Today()
 	books, booksErr := p.manage.Books(v.ctx, v.Actor)
-	statement, err := p.manage.NetworkStatement(v.ctx, v.Actor, cmp.Or(v.day("month"), today))
+	statement, err := v.statement(manage.Operator, "/operator/money/statement.csv")
 	if err := cmp.Or(booksErr, err); err != nil {
 		return err
 	}
-	page := data{"Books": books, "Statement": statement, "Earlier": statement.From - 1}
-	if statement.To < today {
-		page["Later"] = statement.To + 1
-	}
+	page := data{"Books": books, "Statement": statement}
 	if v.checked("verify") {
 		if page["Verification"], err = p.manage.VerifyBooks(v.ctx, v.Actor); err != nil {
 			return err
@@ -20,3 +20,5 @@ func (p *Panel) showBooks(v *visit) error {
 	}
 	return v.render("operator/books", page)
 }
+
+func exportNetworkStatement(v *visit) error { return v.exportStatement(manage.Operator) }

@@ -3,8 +3,8 @@ package panel
 import (
 	"cmp"
 
+	"github.com/trafny/trafny/internal/manage"
 	"github.com/trafny/trafny/internal/market"
-	"github.com/trafny/trafny/internal/store"
 )
 
 // firstStep is one line of the guide that a new network's overview shows.
@@ -15,7 +15,7 @@ type firstStep struct {
 
 func (p *Panel) showOverview(v *visit) error {
 	period := v.Period()
-	report, reportErr := p.manage.NetworkReport(v.ctx, v.Actor, store.ReportQuery{From: period.From, To: period.To})
+	report, reportErr := p.manage.Report(v.ctx, v.Actor, manage.ReportRequest{ReportSubject: wholeNetwork, From: period.From, To: period.To})
 	suspicious, suspiciousErr := p.manage.SuspiciousSites(v.ctx, v.Actor, period.From, period.To)
 	network, networkErr := p.manage.Network(v.ctx, v.Actor)
 	backlog, err := p.manage.Backlog(v.ctx, v.Actor)
@@ -30,8 +30,8 @@ func (p *Panel) showOverview(v *visit) error {
 	page := data{
 		"Total": total, "Fees": total.Spend - total.Earned, "Backlog": backlog, "Suspicious": len(suspicious),
 		"Chart": v.moneyChart(period, spend, fees),
-		"Funnel": funnel(stage{v.T("traffic.requests"), total.Requests}, stage{v.T("traffic.filled"), total.Filled},
-			stage{v.T("traffic.views"), total.Views}, stage{v.T("traffic.clicks"), total.Clicks}),
+		"Funnel": funnel(stage{v.T("figure.requests"), total.Requests}, stage{v.T("figure.filled"), total.Filled},
+			stage{v.T("figure.views"), total.Views}, stage{v.T("figure.clicks"), total.Clicks}),
 	}
 	if backlog.AllSites == 0 || backlog.AllCampaigns == 0 {
 		page["Steps"] = []firstStep{

@@ -27,6 +27,11 @@ func (p *Panel) showAdQueue(v *visit) error {
 	return p.renderQueue(v, "ads", paged(v, ads, func(ad manage.AdInReview) market.ID { return ad.ID }), err)
 }
 
+func (p *Panel) showFeedQueue(v *visit) error {
+	feeds, err := p.manage.FeedsInReview(v.ctx, v.Actor, v.reviewShown(), v.paging())
+	return p.renderQueue(v, "feeds", paged(v, feeds, func(feed manage.FeedInReview) market.ID { return feed.ID }), err)
+}
+
 func (p *Panel) showSiteQueue(v *visit) error {
 	sites, err := p.manage.AllSites(v.ctx, v.Actor, store.SiteFilter{Review: v.reviewShown(), Paging: v.paging()})
 	return p.renderQueue(v, "sites", paged(v, sites, func(site manage.SiteInReview) market.ID { return site.ID }), err)
@@ -54,6 +59,14 @@ func (p *Panel) reviewAds(v *visit) error {
 		return v.bad
 	}
 	return v.reviewed(p.manage.ReviewAds(v.ctx, v.Actor, seen, v.verdict()))
+}
+
+func (p *Panel) reviewFeeds(v *visit) error {
+	ids := v.ids("chosen")
+	if v.bad != nil {
+		return v.bad
+	}
+	return v.reviewed(p.manage.ReviewFeeds(v.ctx, v.Actor, ids, v.verdict()))
 }
 
 func (p *Panel) reviewSites(v *visit) error {

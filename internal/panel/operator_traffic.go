@@ -1,37 +1,21 @@
 package panel
 
 import (
-	"cmp"
-
+	"github.com/trafny/trafny/internal/manage"
 	"github.com/trafny/trafny/internal/store"
-	"github.com/trafny/trafny/internal/tally"
 )
 
-// networkReportRows is how many rows the page shows. Its CSV file has them all.
-const networkReportRows = 100
-
-func (v *visit) networkQuery() store.ReportQuery {
-	period, by := v.Period(), cmp.Or(tally.Dimension(v.Query("by")), tally.BySite)
-	return store.ReportQuery{From: period.From, To: period.To, By: by, Reverse: by == tally.ByDay}
-}
+var wholeNetwork = manage.ReportSubject{Side: manage.Operator}
 
 func (p *Panel) showNetworkReport(v *visit) error {
-	query := v.networkQuery()
-	query.Limit = networkReportRows
-	report, err := p.manage.NetworkReport(v.ctx, v.Actor, query)
+	report, err := v.report(wholeNetwork, "/operator/traffic.csv")
 	if err != nil {
 		return err
 	}
-	return v.render("operator/traffic", data{"Report": report, "By": string(query.By), "CSV": v.SamePeriodAt("/operator/traffic.csv") + "&by=" + string(query.By)})
+	return v.render("operator/traffic", report)
 }
 
-func (p *Panel) exportNetworkReport(v *visit) error {
-	table, err := p.manage.NetworkReportSheet(v.ctx, v.Actor, v.networkQuery())
-	if err != nil {
-		return err
-	}
-	return v.download(table)
-}
+func (p *Panel) exportNetworkReport(v *visit) error { return v.exportReport(wholeNetwork) }
 
 func (p *Panel) showSuspicious(v *visit) error {
 	sites, err := p.manage.SuspiciousSites(v.ctx, v.Actor, v.Period().From, v.Period().To)

@@ -8,6 +8,8 @@ func (p *Panel) operatorRoutes() {
 
 	p.page("/operator/review", operator, p.showAdQueue)
 	p.action("/operator/review", operator, p.reviewAds, p.showAdQueue)
+	p.page("/operator/review/feeds", operator, p.showFeedQueue)
+	p.action("/operator/review/feeds", operator, p.reviewFeeds, p.showFeedQueue)
 	p.page("/operator/review/sites", operator, p.showSiteQueue)
 	p.action("/operator/review/sites", operator, p.reviewSites, p.showSiteQueue)
 
@@ -37,6 +39,7 @@ func (p *Panel) operatorRoutes() {
 	p.page("/operator/money/refunds", operator, p.showRefund)
 	p.action("/operator/money/refunds", operator, p.refund, p.showRefund)
 	p.page("/operator/money/books", operator, p.showBooks)
+	p.page("/operator/money/statement.csv", operator, exportNetworkStatement)
 
 	p.page("/operator/traffic", operator, p.showNetworkReport)
 	p.page("/operator/traffic.csv", operator, p.exportNetworkReport)

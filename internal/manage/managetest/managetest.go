@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/ledger"
 	"github.com/trafny/trafny/internal/manage"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
@@ -22,6 +24,7 @@ const Password = "correct horse battery"
 type Network struct {
 	*manage.Service
 	Store    *store.Store
+	Ledger   *ledger.Ledger
 	Operator User
 	elapsed  atomic.Int64
 }
@@ -49,10 +52,12 @@ func New(t testing.TB, db *store.Store, adjust ...func(*manage.Config)) *Network
 		Store: db, Matcher: matcher(), PublicURL: "http://ads.example.com", Currency: "PLN", Zone: time.UTC,
 		Now: func() time.Time { return start.Add(time.Duration(n.elapsed.Load())) },
 	}
+	cfg.Ledger = Must(ledger.New(ledger.Config{Store: db, Now: cfg.Now, Zone: cfg.Zone, Patience: time.Minute}))(t)
+	cfg.Crawler = crawl.New(crawl.Config{Store: db, Matcher: cfg.Matcher, Now: cfg.Now, PublicURL: cfg.PublicURL})
 	for _, fn := range adjust {
 		fn(&cfg)
 	}
-	n.Service = manage.New(cfg)
+	n.Service, n.Ledger = manage.New(cfg), cfg.Ledger
 	link := Must(n.SetUpLink(t.Context(), manage.System))(t)
 	who := manage.Newcomer{Name: "Example Ads", Email: "operator@example.com", Password: Password}
 	n.Operator = n.user(t, Must(n.SetUp(t.Context(), manage.Client{}, path.Base(link), who, manage.SignUpOpen))(t))

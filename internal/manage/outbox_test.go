@@ -1,0 +1,96 @@
+package manage_test
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/trafny/trafny/internal/mail/mailtest"
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/manage/managetest"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/store/storetest"
+)
+
+func TestPasswordResetByEmail(t *testing.T) {
+	storetest.Both(t, func(t *testing.T, db *store.Store) {
+		server, sender := mailtest.Start(t)
+		ctx, n := t.Context(), managetest.New(t, db, func(cfg *manage.Config) { cfg.Mail = sender })
+		user := n.User(t, "Shop")
+		managetest.WantCode(t, n.SetLanguage(ctx, user.Actor, "pl"), "")
+		ask := func() (secret string) {
+			managetest.WantCode(t, n.RequestReset(ctx, anywhere, "nobody@example.com"), "")
+			managetest.WantCode(t, n.RequestReset(ctx, anywhere, "SHOP@example.com"), "")
+			managetest.WantCode(t, n.DeliverMail(ctx), "")
+			got := server.Take()
+			if len(got) != 1 || got[0].To != "shop@example.com" || got[0].Subject != "Resetowanie hasła w sieci Example Ads" {
+				t.Fatalf("got %+v", got)
+			}
+			return regexp.MustCompile(`http://ads.example.com/reset/(\w+)`).FindStringSubmatch(got[0].Body)[1]
+		}
+		stale := ask()
+		n.Advance(time.Hour)
+		managetest.WantCode(t, errorOf(n.ResetPassword(ctx, anywhere, stale, "a new password")), market.NotFound)
+		spare, secret, _ := ask(), ask(), ask()
+		managetest.WantCode(t, n.RequestReset(ctx, anywhere, user.Login.Email), market.TooMany)
+
+		managetest.WantCode(t, errorOf(n.ResetPassword(ctx, anywhere, secret, "a new password")), "")
+		managetest.WantCode(t, errorOf(n.ResetPassword(ctx, anywhere, secret, "another password")), market.NotFound)
+		managetest.WantCode(t, errorOf(n.ResetPassword(ctx, anywhere, spare, "another password")), market.NotFound)
+		managetest.WantCode(t, errorOf(n.Identify(ctx, user.Session)), market.Unauthenticated)
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, user.Login.Email, managetest.Password)), market.Unauthenticated)
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, user.Login.Email, "a new password")), "")
+	})
+}
+
+func TestALetterGoesOnceThoughNodesRaceAndTheServerFails(t *testing.T) {
+	storetest.Both(t, func(t *testing.T, db *store.Store) {
+		server, sender := mailtest.Start(t)
+		ctx, n := t.Context(), managetest.New(t, db, func(cfg *manage.Config) { cfg.Mail = sender })
+		managetest.Must(n.TopUp(ctx, manage.System, n.User(t, "Shop").Account.ID, 5*market.Unit, "", ""))(t)
+		server.Refusing.Store(true)
+		managetest.WantCode(t, n.DeliverMail(ctx), market.Internal)
+		server.Refusing.Store(false)
+		for range 2 {
+			n.Advance(time.Hour)
+			var nodes sync.WaitGroup
+			for range 4 {
+				nodes.Go(func() {
+					if err := manage.New(manage.Config{Store: db, Mail: sender, Now: n.Now}).DeliverMail(ctx); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			nodes.Wait()
+		}
+		if got := server.Take(); len(got) != 1 || !strings.Contains(got[0].Subject, "5.00 was added") {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestAnOccasionIsRememberedUntilItExpires(t *testing.T) {
+	storetest.Both(t, func(t *testing.T, db *store.Store) {
+		ctx, now := t.Context(), time.Now()
+		queue := func() (due int) {
+			storetest.Write(t, db, func(tx *store.Tx) error {
+				return tx.QueueLetter(ctx, store.Letter{ID: market.NewID(), Occasion: "low balance", Recipient: "a@example.com"}, now)
+			})
+			letters := managetest.Must(db.DueLetters(ctx, now, 10))(t)
+			for _, letter := range letters {
+				storetest.Write(t, db, func(tx *store.Tx) error { return tx.CloseLetter(ctx, letter.ID) })
+			}
+			return len(letters)
+		}
+		first, again := queue(), queue()
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			return tx.DeleteExpired(ctx, now.Add(time.Hour), store.Lifetimes{Letter: time.Hour})
+		})
+		if later := queue(); first != 1 || again != 0 || later != 1 {
+			t.Errorf("%d, %d and %d letters were due, want 1, 0 and 1", first, again, later)
+		}
+	})
+}
