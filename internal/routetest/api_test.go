@@ -70,8 +70,8 @@ func TestTheDocsDescribeEveryOperationAndLoadNothingFromOutside(t *testing.T) {
 	for _, link := range regexp.MustCompile(`(?:href|src)="([^"]*)"`).FindAllStringSubmatch(docs.body, -1) {
 		if anchor, within := strings.CutPrefix(link[1], "#"); within {
 			docs.want(t, http.StatusOK, `id="`+anchor+`"`)
-		} else {
-			w.send(w.owner, "GET "+link[1], "").want(t, http.StatusOK)
+		} else if !strings.HasPrefix(link[1], "/") || w.send(w.owner, "GET "+link[1], "").status >= http.StatusBadRequest {
+			t.Errorf("the docs refer to %s, which the network does not serve", link[1])
 		}
 	}
 }
