@@ -1,0 +1,240 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trafny/trafny/internal/encoder"
+	"github.com/trafny/trafny/internal/ledger"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/modelhub"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+const (
+	adsPerCampaign       = 10
+	campaignsPerAccount  = 5
+	sites                = 500
+	keywordHashesPerPage = 200
+)
+
+// network is a seeded network. Every record follows from its number, so load can name pages without reading them.
+type network struct {
+	ads, pages int
+	topics     *topic.Set
+	// version is that of profiles made with the model, so that the server does not make them again.
+	version string
+}
+
+func newNetwork(ads, pages int) (*network, error) {
+	topics, err := topic.Load("")
+	if err != nil {
+		return nil, err
+	}
+	dir, err := modelhub.Dir()
+	if err != nil || !modelhub.Cached(dir) {
+		return nil, errors.New("the benchmark needs the model: run `go run ./cmd/trafny model pull`")
+	}
+	model, err := encoder.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer model.Close()
+	matcher := topic.NewMatcher(topics)
+	err = matcher.UseModel(model)
+	return &network{ads: ads, pages: pages, topics: topics, version: matcher.Version()}, err
+}
+
+func (n *network) folder() string {
+	return filepath.Join(*dir, fmt.Sprintf("%d-ads-%d-pages-%s", n.ads, n.pages, n.version))
+}
+
+// The ids of each kind of record are far apart, and as long as real ones.
+func idOf(kind, number int) market.ID   { return market.ID(1<<61 + kind<<40 + number) }
+func siteID(number int) market.ID       { return idOf(1, number) }
+func publisherID(number int) market.ID  { return idOf(2, number) }
+func advertiserID(number int) market.ID { return idOf(3, number) }
+func campaignID(number int) market.ID   { return idOf(4, number) }
+func adID(number int) market.ID         { return idOf(5, number) }
+
+func siteURL(number int) string { return fmt.Sprintf("https://www.site-%d.example", number) }
+
+// pageAt returns a page's site and address.
+func pageAt(number int) (market.ID, string) {
+	return siteID(number % sites), fmt.Sprintf("%s/section-%d/an-article-about-something-%d", siteURL(number%sites), number%7, number)
+}
+
+// topicOf draws a topic. As in life, a few are some ten times as common as most.
+func (n *network) topicOf(random *rand.Rand) topic.Topic {
+	u := random.Float64()
+	return n.topics.All()[int(u*u*float64(n.topics.Len()))*127%n.topics.Len()]
+}
+
+// profile gives most weight to one topic and the rest to its neighbours, and names a make or two of that topic.
+func (n *network) profile(random *rand.Rand, main topic.Topic, language string) market.Profile {
+	weight := 0.6 + 0.35*random.Float32()
+	profile := market.Profile{Version: n.version, Language: language, Topics: []market.TopicWeight{{ID: main.ID, Weight: weight}}}
+	neighbours, left := slices.Concat(main.GoesWith, main.Related), 1-weight
+	for _, i := range random.Perm(len(neighbours))[:min(len(neighbours), 1+random.IntN(4))] {
+		left /= 2
+		profile.Topics = append(profile.Topics, market.TopicWeight{ID: neighbours[i], Weight: left})
+	}
+	number, _ := n.topics.Number(main.ID)
+	for range random.IntN(3) {
+		profile.Names = append(profile.Names, uint32(number*32+random.IntN(30)))
+	}
+	slices.Sort(profile.Names)
+	return profile
+}
+
+func languageOf(number int) string { return [...]string{"pl", "en", "pl"}[number%3] }
+
+func (n *network) pageProfile(number int) market.Profile {
+	random := rand.New(rand.NewPCG(1, uint64(number)))
+	profile := n.profile(random, n.topicOf(random), languageOf(number%sites))
+	for range keywordHashesPerPage {
+		profile.Words = append(profile.Words, random.Uint32())
+	}
+	slices.Sort(profile.Words)
+	return profile
+}
+
+// campaign has a paced daily budget that load cannot use up. Over a third are narrowed in some way.
+func (n *network) campaign(number int, random *rand.Rand) market.Campaign {
+	bid := math.Exp(0.5 * random.NormFloat64())
+	c := market.Campaign{
+		ID: campaignID(number), AccountID: advertiserID(number / campaignsPerAccount), Name: fmt.Sprint("Campaign ", number), Kind: market.Contextual,
+		Price: market.Price{Per: market.CPM, Amount: market.Micros(4000*bid) * 1000}, Budget: market.MaxAmount, DailyBudget: market.MaxAmount / 10,
+	}
+	switch number % 16 {
+	case 0, 1, 2:
+		c.Price = market.Price{Per: market.CPC, Amount: market.Micros(400_000 * bid)}
+	case 3, 4:
+		c.Targeting.Countries = []string{"PL"}
+	case 5:
+		c.Targeting.Countries = []string{"DE", "AT"}
+	case 6:
+		c.Targeting.Devices = []market.Device{market.Phone}
+	case 7:
+		c.Targeting.NegativeKeywords = []string{"free", "za darmo", "recall"}
+	case 8:
+		c.Targeting.Keywords = []string{"winter tyres", "opony zimowe"}
+	}
+	return c
+}
+
+// eachCampaign gives every campaign with its ads.
+func (n *network) eachCampaign(take func(*market.Campaign, []market.Ad) error) error {
+	for number := range n.ads / adsPerCampaign {
+		random := rand.New(rand.NewPCG(2, uint64(number)))
+		campaign, main := n.campaign(number, random), n.topicOf(random)
+		ads := make([]market.Ad, adsPerCampaign)
+		for i := range ads {
+			if random.IntN(3) == 0 {
+				main = n.topicOf(random)
+			}
+			ads[i] = market.Ad{
+				ID: adID(number*adsPerCampaign + i), AccountID: campaign.AccountID, CampaignID: campaign.ID, Review: market.Approved,
+				Headline: fmt.Sprintf("%s, offer %d", main.NameEN, i), Body: strings.Repeat("A few words on the offer. ", 4),
+				URL: fmt.Sprintf("https://shop-%d.example/offers/%d", number, i), Profile: n.profile(random, main, languageOf(number)),
+			}
+		}
+		if err := take(&campaign, ads); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// seed writes the network straight to a store, unless an earlier run has.
+func (n *network) seed(ctx context.Context) error {
+	done := filepath.Join(n.folder(), "seeded")
+	if _, err := os.Stat(done); err == nil {
+		return nil
+	}
+	log.Printf("seeding %d ads and %d pages", n.ads, n.pages)
+	if err := os.RemoveAll(n.folder()); err != nil {
+		return err
+	}
+	db, err := store.OpenSQLite(ctx, n.folder())
+	if err != nil {
+		return err
+	}
+	err = db.Write(ctx, func(tx *store.Tx) error { return cmp.Or(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
+	if err := cmp.Or(err, n.seedPages(ctx, db), db.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(done, nil, 0o600)
+}
+
+func seedSites(ctx context.Context, tx *store.Tx) error {
+	for number := range sites {
+		site, err := market.NewSite(siteURL(number))
+		site.ID, site.AccountID, site.VerifiedBy, site.Review = siteID(number), publisherID(number), "operator", market.Approved
+		if number%4 == 0 {
+			site.Settings = market.SiteSettings{FloorCPM: market.Unit, BlockedTopics: []string{"betting-lottery"}, BlockedAdvertisers: []market.ID{advertiserID(number)}}
+		}
+		account := market.Account{ID: site.AccountID, Name: site.Host, Publisher: true, SharePercent: market.DefaultSharePercent}
+		if err := cmp.Or(err, tx.PutAccount(ctx, &account), tx.PutSite(ctx, &site)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *network) seedAds(ctx context.Context, tx *store.Tx) error {
+	var account market.Account
+	return n.eachCampaign(func(campaign *market.Campaign, ads []market.Ad) (err error) {
+		if account.ID != campaign.AccountID {
+			account = market.Account{ID: campaign.AccountID, Name: "Advertiser " + campaign.AccountID.String(), Advertiser: true}
+			err = cmp.Or(tx.PutAccount(ctx, &account), ledger.TopUp(ctx, tx, account.ID, 1_000_000*market.Unit, "", time.Now()))
+		}
+		err = cmp.Or(err, tx.PutCampaign(ctx, campaign))
+		for i := range ads {
+			err = cmp.Or(err, tx.PutAd(ctx, &ads[i]))
+		}
+		return err
+	})
+}
+
+// seedPages writes in the order of ids, which is several times as quick.
+func (n *network) seedPages(ctx context.Context, db *store.Store) error {
+	type numbered struct {
+		id     market.ID
+		number int
+	}
+	order, now := make([]numbered, n.pages), time.Now()
+	for number := range order {
+		order[number] = numbered{market.PageID(pageAt(number)), number}
+	}
+	slices.SortFunc(order, func(a, b numbered) int { return cmp.Compare(a.id, b.id) })
+	for batch := range slices.Chunk(order, 100_000) {
+		err := db.Write(ctx, func(tx *store.Tx) (err error) {
+			for _, p := range batch {
+				page := store.PageState{CreatedAt: now, AskedAt: now}
+				page.SiteID, page.URL = pageAt(p.number)
+				page.ID, page.Path, page.Crawled = p.id, strings.TrimPrefix(page.URL, siteURL(p.number%sites)), new(n.pageProfile(p.number))
+				page.ReadAt, page.DueAt = now, now.AddDate(1, 0, 0)
+				err = cmp.Or(err, tx.PutPage(ctx, &page))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
