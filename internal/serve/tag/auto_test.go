@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -84,27 +85,25 @@ func TestAutomaticPlacementOnRealPages(t *testing.T) {
 	r.header.Set("Content-Security-Policy", "default-src NETWORK; style-src 'unsafe-inline'")
 	rules, err := os.ReadFile("testdata/placement.js")
 	r.must(err)
-	counts := map[string]int{}
+	var pagesBySlots [3]int
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".html.gz")
-		r.open("/"+name, strings.Replace(r.savedPage(file), "<head>", "<head>"+autoLine, 1))
-		r.eval("settled()")
-		if broken := r.eval("(() => {" + string(rules) + "; return brokenRules() })()"); broken != "[]" {
-			t.Errorf("%s: %s", name, broken)
-		}
-		count := r.eval("slots().length")
-		counts[count]++
-		if count == "0" {
-			t.Logf("%s has no slot", name)
-		}
-		for i := 0; os.Getenv("TRAFNY_TEST_SCREENSHOTS") != "" && r.eval(fmt.Sprintf(`!!slots()[%d]`, i)) == "true"; i++ {
-			r.eval(fmt.Sprintf(`slots()[%d].scrollIntoView({block: "center", behavior: "instant"})`, i))
-			r.screenshot(fmt.Sprintf("placed-%s-%d", name, i))
-		}
+		t.Run(name, func(t *testing.T) {
+			r.t = t
+			r.open("/"+name, strings.Replace(r.savedPage(file), "<head>", "<head>"+autoLine, 1))
+			r.want("settled().then(() => {"+string(rules)+"; return brokenRules() })", "[]")
+			slots, err := strconv.Atoi(r.eval("slots().length"))
+			r.must(err)
+			pagesBySlots[min(slots, 2)]++
+			for i := 0; i < slots && screenshotDir != ""; i++ {
+				r.eval(fmt.Sprintf(`slots()[%d].scrollIntoView({block: "center", behavior: "instant"})`, i))
+				r.screenshot(fmt.Sprintf("placed-%s-%d", name, i))
+			}
+		})
 	}
-	t.Logf("pages by their number of slots: %v", counts)
-	if placed := len(files) - counts["0"]; placed == 0 || placed < len(files)*9/10 {
-		t.Errorf("only %d of %d pages got a slot", placed, len(files))
+	t.Logf("pages with 0, 1 and 2 slots: %v", pagesBySlots)
+	if placed := pagesBySlots[1] + pagesBySlots[2]; placed == 0 || placed < 9*pagesBySlots[0] {
+		t.Errorf("%d pages got a slot and %d did not, want nine in ten", placed, pagesBySlots[0])
 	}
 }
 

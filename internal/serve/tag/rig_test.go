@@ -30,6 +30,9 @@ import (
 // tagLine is the script as a publisher pastes it. In pages, NETWORK stands for the network's address.
 const tagLine = `<script async src="NETWORK/tag.js" data-site="s1"></script>`
 
+// screenshotDir is where to keep pictures for a person to look at, if anywhere.
+var screenshotDir = os.Getenv("TRAFNY_TEST_SCREENSHOTS")
+
 type object = map[string]any
 
 // rig is a browser tab, a publisher's site and, on another origin, a stand-in for the network.
@@ -221,14 +224,14 @@ func (r *rig) clickOn(element string) chromedp.Action[chromedp.Void] {
 	return chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2)
 }
 
-// screenshot keeps a picture of the window, if TRAFNY_TEST_SCREENSHOTS names a folder.
+// screenshot keeps a picture of the window, if there is a screenshotDir.
 func (r *rig) screenshot(name string) {
 	r.t.Helper()
-	if dir := os.Getenv("TRAFNY_TEST_SCREENSHOTS"); dir != "" {
+	if screenshotDir != "" {
 		picture, err := chromedp.Run(r.tab, chromedp.CaptureScreenshot())
 		r.must(err)
-		r.must(os.MkdirAll(dir, 0o755))
-		r.must(os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644))
+		r.must(os.MkdirAll(screenshotDir, 0o755))
+		r.must(os.WriteFile(filepath.Join(screenshotDir, name+".png"), picture, 0o644))
 	}
 }
 
