@@ -5,17 +5,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"log/slog"
+	"net"
 	"net/netip"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/trafny/trafny/internal/catalog"
 	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/datadir"
 	"github.com/trafny/trafny/internal/decide"
 	"github.com/trafny/trafny/internal/fetch"
 	"github.com/trafny/trafny/internal/gallery"
+	"github.com/trafny/trafny/internal/gate"
 	"github.com/trafny/trafny/internal/geo"
 	"github.com/trafny/trafny/internal/ledger"
 	"github.com/trafny/trafny/internal/mail"
@@ -43,6 +48,13 @@ const (
 // AllRoles is what a single node does.
 var AllRoles = []Role{ServeRole, CrawlRole, PanelRole}
 
+const (
+	// DefaultMemory, in MB, suits a server with 1 GB.
+	DefaultMemory = 900
+	// A connection takes about 32 kB, so connections get a quarter of the memory. Pages get another.
+	connectionsPerMB = 8
+)
+
 // Config describes a node. Only Matcher and one of DataDir and Database are needed.
 type Config struct {
 	// DataDir holds the SQLite database, unless Database names a PostgreSQL one, and the spool of events.
@@ -63,9 +75,18 @@ type Config struct {
 	Proxies traffic.Proxies
 	Limits  traffic.Limits
 	Geo     geo.Config
-	// PageMemory bounds the pages held in memory, in bytes.
-	PageMemory int64
-	Mail       *mail.Sender
+	Mail    *mail.Sender
+
+	// Memory is what the node may use, in MB. The pages held and the connections kept follow from it. Zero means DefaultMemory.
+	Memory int64
+	// SpoolSize bounds the events that wait for the database, in bytes. Zero means ledger.DefaultSpoolSize.
+	SpoolSize int64
+	// Drain is how long a node that was told to stop goes on serving while /readyz turns readers away.
+	Drain time.Duration
+	// Metrics, if set, is where Serve offers /metrics and /debug/pprof/. It must be private.
+	Metrics net.Listener
+	// TLS, if set, makes Serve speak HTTPS.
+	TLS *AutoTLS
 
 	// DemoLogins are offered on the sign-in page, and mark the panel's figures as sample data.
 	DemoLogins []panel.DemoLogin
@@ -86,6 +107,15 @@ type App struct {
 
 	config  Config
 	locator *geo.Locator
+	gate    *gate.Gate
+	lanes   lanes
+	health  health
+	// durations is nil unless metrics are offered.
+	durations *prometheus.HistogramVec
+	// spool is nil without the serve role.
+	spool *datadir.Spool
+	// held is what Close closes, last first.
+	held []io.Closer
 }
 
 // Open opens the database and makes the node's parts. Nothing runs until Serve. The App must be closed.
@@ -95,15 +125,43 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	}
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	config.Limits = cmp.Or(config.Limits, traffic.DefaultLimits)
-	a := &App{config: config}
-	var err error
-	if a.Store, err = OpenStore(ctx, config.DataDir, config.Database); err != nil {
-		return nil, err
+	config.Memory = cmp.Or(config.Memory, DefaultMemory)
+	connections := config.Memory * connectionsPerMB
+	a := &App{config: config, gate: gate.New(int(connections))}
+	a.lanes.init(connections)
+	if config.Metrics != nil {
+		a.timeRequests()
 	}
-	if err := a.assemble(ctx); err != nil {
+	err := a.openData(ctx)
+	if err == nil {
+		err = a.assemble(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
+}
+
+func (a *App) openData(ctx context.Context) (err error) {
+	c := &a.config
+	if len(c.Roles) > 0 && c.Database == "" {
+		running, err := datadir.Share(c.DataDir)
+		if err != nil {
+			return err
+		}
+		a.held = append(a.held, running)
+	}
+	if a.Store, err = OpenStore(ctx, c.DataDir, c.Database); err != nil {
+		return err
+	}
+	a.held = append(a.held, a.Store)
+	if a.has(ServeRole) {
+		if a.spool, err = datadir.TakeSpool(c.DataDir); err != nil {
+			return err
+		}
+		a.held = append(a.held, a.spool)
+	}
+	return nil
 }
 
 // OpenStore opens the PostgreSQL database if one is named, and else the SQLite one in the data folder.
@@ -122,6 +180,11 @@ func (a *App) assemble(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.TLS != nil {
+		if _, err := TLSHost(c.Network.PublicURL); err != nil {
+			return err
+		}
+	}
 	publicURL := a.PublicURL()
 	client := fetch.New(fetch.Config{UserAgent: fetch.UserAgent(Version, publicURL), Private: c.CrawlPrivate})
 	a.Crawler = crawl.New(crawl.Config{
@@ -129,7 +192,7 @@ func (a *App) assemble(ctx context.Context) error {
 	})
 	books := ledger.Config{Store: a.Store, Now: c.Now, Log: c.Log, Zone: zone}
 	if a.has(ServeRole) {
-		books.SpoolDir = filepath.Join(c.DataDir, "spool")
+		books.SpoolDir, books.SpoolSize = a.spool.Dir, c.SpoolSize
 	}
 	if a.Ledger, err = ledger.New(books); err != nil {
 		return err
@@ -151,13 +214,16 @@ func (a *App) assembleServing(ctx context.Context, zone *time.Location, pictures
 		return nil, nil
 	}
 	c := &a.config
-	a.Catalog, err = catalog.Load(ctx, catalog.Config{Store: a.Store, Matcher: c.Matcher, Now: c.Now, Zone: zone, Log: c.Log, PageMemory: c.PageMemory})
+	a.Catalog, err = catalog.Load(ctx, catalog.Config{
+		Store: a.Store, Matcher: c.Matcher, Now: c.Now, Zone: zone, Log: c.Log, PageMemory: c.Memory << 20 / 4, Overloaded: a.gate.Overloaded,
+	})
 	if err != nil {
 		return nil, err
 	}
 	if a.locator, err = geo.Open(c.Geo); err != nil {
 		return nil, err
 	}
+	a.held = append(a.held, a.locator)
 	decider = &decide.Decider{Catalog: a.Catalog, Notice: a.Crawler.Notice}
 	a.Server = serve.New(serve.Config{
 		Decider: decider, Ledger: a.Ledger, Gallery: pictures, Locator: a.locator, Proxies: c.Proxies, Limits: c.Limits,
@@ -168,9 +234,9 @@ func (a *App) assembleServing(ctx context.Context, zone *time.Location, pictures
 
 // Close closes what Open opened. Serve must have returned.
 func (a *App) Close() error {
-	err := a.Store.Close()
-	if a.locator != nil {
-		err = errors.Join(err, a.locator.Close())
+	var err error
+	for _, part := range slices.Backward(a.held) {
+		err = errors.Join(err, part.Close())
 	}
 	return err
 }

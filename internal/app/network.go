@@ -39,21 +39,13 @@ func (a *App) PublicURL() string {
 
 // settleNetwork merges the configured settings with the stored ones, and returns the time zone.
 func (a *App) settleNetwork(ctx context.Context) (*time.Location, error) {
-	given := a.config.Network
-	if err := given.tidy(); err != nil {
+	stored, err := StoredNetwork(ctx, a.Store)
+	if err != nil {
 		return nil, err
 	}
-	var stored Network
-	if err := a.Store.Setting(ctx, networkSetting, &stored); err != nil {
+	merged, zone, err := a.config.Network.Over(stored)
+	if err != nil {
 		return nil, err
-	}
-	if given.Currency != "" && stored.Currency != "" && given.Currency != stored.Currency {
-		return nil, fmt.Errorf("--currency is %s, but this network's books are kept in %s, and amounts are never converted", given.Currency, stored.Currency)
-	}
-	merged := Network{cmp.Or(given.PublicURL, stored.PublicURL), cmp.Or(given.Currency, stored.Currency), cmp.Or(given.TimeZone, stored.TimeZone)}
-	zone, err := time.LoadLocation(merged.TimeZone)
-	if err != nil || merged.TimeZone == "Local" {
-		return nil, fmt.Errorf("--time-zone %q is not a zone such as Europe/Warsaw", merged.TimeZone)
 	}
 	if merged != stored {
 		if err := a.Store.Write(ctx, func(tx *store.Tx) error { return tx.PutSetting(ctx, networkSetting, merged) }); err != nil {
@@ -63,6 +55,28 @@ func (a *App) settleNetwork(ctx context.Context) (*time.Location, error) {
 	merged.Currency = cmp.Or(merged.Currency, defaultCurrency)
 	a.config.Network = merged
 	return zone, nil
+}
+
+// StoredNetwork returns the settings that were last given.
+func StoredNetwork(ctx context.Context, db *store.Store) (stored Network, err error) {
+	err = db.Setting(ctx, networkSetting, &stored)
+	return stored, err
+}
+
+// Over checks the given settings, fills their gaps from the stored ones, and returns the time zone too.
+func (n Network) Over(stored Network) (Network, *time.Location, error) {
+	if err := n.tidy(); err != nil {
+		return Network{}, nil, err
+	}
+	if n.Currency != "" && stored.Currency != "" && n.Currency != stored.Currency {
+		return Network{}, nil, fmt.Errorf("--currency is %s, but this network's books are kept in %s, and amounts are never converted", n.Currency, stored.Currency)
+	}
+	merged := Network{cmp.Or(n.PublicURL, stored.PublicURL), cmp.Or(n.Currency, stored.Currency), cmp.Or(n.TimeZone, stored.TimeZone)}
+	zone, err := time.LoadLocation(merged.TimeZone)
+	if err != nil || merged.TimeZone == "Local" {
+		return Network{}, nil, fmt.Errorf("--time-zone %q is not a zone such as Europe/Warsaw", merged.TimeZone)
+	}
+	return merged, zone, nil
 }
 
 func (n *Network) tidy() error {

@@ -14,6 +14,7 @@ import (
 func (a *App) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	mux.HandleFunc("GET /readyz", a.readyz)
 	mux.Handle("GET /bot", crawl.BotPage(a.PublicURL()))
 	if a.has(ServeRole) {
 		a.Server.Mount(mux)
@@ -25,5 +26,5 @@ func (a *App) Handler() http.Handler {
 		mux.Handle("/api/", api.New(api.Config{Manage: a.Manage, Log: a.config.Log}))
 		mux.Handle("/", panel.New(panel.Config{Manage: a.Manage, Proxies: a.config.Proxies, Log: a.config.Log, Demo: a.config.DemoLogins}))
 	}
-	return mux
+	return a.lanes.guard(mux)
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -19,6 +18,8 @@ const (
 	reprofileInterval = 20 * time.Second
 	// feedInterval is how soon a feed that is due gets read.
 	feedInterval = 3 * time.Second
+	// orphanInterval is how soon the spool of a dead node in the same data folder is taken over.
+	orphanInterval = 5 * time.Second
 )
 
 // Serve runs the node until ctx ends. It then finishes the requests under way, and
@@ -33,16 +34,29 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		running.Go(func() { work(background) })
 	}
 
-	server := &http.Server{
-		Handler:           a.Handler(),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       75 * time.Second,
-		MaxHeaderBytes:    32 << 10,
-		// net/http's own messages name the client's address, so they stay out of the usual log.
-		ErrorLog: slog.NewLogLogger(a.config.Log.Handler(), slog.LevelDebug),
+	failed := make(chan error, 3)
+	server := a.gate.Server(a.Handler(), a.config.Log)
+	defer server.Close()
+	if auto := a.config.TLS; auto == nil {
+		go func() { failed <- server.Serve(a.gate.Listener(listener)) }()
+	} else {
+		certificates := a.certificates()
+		server.TLSConfig = certificates.TLSConfig()
+		go func() { failed <- server.ServeTLS(a.gate.Listener(listener), "", "") }()
+		if auto.Plain != nil {
+			plain := a.gate.Server(certificates.HTTPHandler(http.HandlerFunc(a.toHTTPS)), a.config.Log)
+			defer plain.Close()
+			go func() { failed <- plain.Serve(a.gate.Listener(auto.Plain)) }()
+		}
+		// Not waited for, since an order cannot be cancelled.
+		go a.obtainCertificate(background, certificates)
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	if a.config.Metrics != nil {
+		private := &http.Server{Handler: a.privateHandler(), ReadHeaderTimeout: 10 * time.Second}
+		defer private.Close()
+		go func() { failed <- private.Serve(a.config.Metrics) }()
+		a.config.Log.Info("offering metrics", "address", a.config.Metrics.Addr().String())
+	}
 	a.config.Log.Info("listening", "address", listener.Addr().String(), "url", a.PublicURL(), "roles", a.config.Roles, "version", Version)
 	a.offerSetUp(ctx)
 	select {
@@ -51,12 +65,14 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	}
 	a.config.Log.Info("shutting down")
+	a.health.stopping.Store(true)
+	time.Sleep(a.config.Drain)
 	patience, cancel := context.WithTimeout(background, shutdownPatience)
 	defer cancel()
 	if err := server.Shutdown(patience); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return server.Close()
+	return nil
 }
 
 // offerSetUp logs the link at which the operator makes the first login. There is no default password.
@@ -72,9 +88,12 @@ func (a *App) offerSetUp(ctx context.Context) {
 }
 
 func (a *App) backgroundWork() []func(context.Context) {
-	work := []func(context.Context){a.Store.Listen, a.Ledger.Run, a.Manage.Run, a.keepProfiles}
+	work := []func(context.Context){a.Store.Listen, a.Ledger.Run, a.Manage.Run, a.keepProfiles, a.watchDatabase}
 	if a.Catalog != nil {
 		work = append(work, a.Catalog.Run, a.Crawler.RunIntake)
+	}
+	if a.has(ServeRole) {
+		work = append(work, a.watchLoad, a.adoptSpools)
 	}
 	if a.has(CrawlRole) {
 		work = append(work, a.Crawler.Run, a.keepFeeds)
@@ -102,6 +121,14 @@ func (a *App) keepProfiles(ctx context.Context) {
 
 func (a *App) keepFeeds(ctx context.Context) {
 	a.repeat(ctx, feedInterval, "cannot refresh feeds", a.Manage.RefreshDueFeeds)
+}
+
+func (a *App) watchLoad(ctx context.Context) {
+	a.repeat(ctx, time.Minute, "cannot watch for overload", a.gate.Watch)
+}
+
+func (a *App) adoptSpools(ctx context.Context) {
+	a.repeat(ctx, orphanInterval, "cannot take over a spool", func(context.Context) error { return a.spool.AdoptOrphans() })
 }
 
 // repeat runs work, with a rest after each time, until ctx ends.

@@ -30,6 +30,8 @@ type Config struct {
 	Log     *slog.Logger
 	// PageMemory bounds the pages held, in bytes. Zero means 200 MB.
 	PageMemory int64
+	// Overloaded, if set, is asked before a page is loaded. While it says so, only the pages in memory are served.
+	Overloaded func() bool
 }
 
 // Catalog is safe for concurrent use. Readers take no lock but the page cache's own.
@@ -76,6 +78,9 @@ func Load(ctx context.Context, config Config) (*Catalog, error) {
 // pollInterval is how soon another process's change shows when nothing announces it.
 const pollInterval = 200 * time.Millisecond
 
+// syncTimeout ends a wait on a connection that has silently died. It is far above what loading everything takes.
+const syncTimeout = 2 * time.Minute
+
 // Run follows the store until ctx ends. While the store is away, what is in memory goes on serving.
 func (c *Catalog) Run(ctx context.Context) {
 	// A busy writer must not keep the index rebuilding.
@@ -83,7 +88,9 @@ func (c *Catalog) Run(ctx context.Context) {
 	failing := false
 	for {
 		changed := c.config.Store.Changed()
-		err := c.Sync(ctx)
+		limited, cancel := context.WithTimeout(ctx, syncTimeout)
+		err := c.Sync(limited)
+		cancel()
 		if err != nil && !failing && ctx.Err() == nil {
 			c.config.Log.Warn("cannot follow the database; serving from memory", "error", err)
 		} else if err == nil && failing {

@@ -81,7 +81,9 @@ func (p *Page) stale(c *Catalog, site *market.Site, now time.Time) bool {
 	return now.Sub(p.builtAt) >= time.Second
 }
 
-// Page returns the page at an address of a site. It fails only for an address that the site does not cover.
+var errOverloaded = market.Errorf(market.Unavailable, "the server is overloaded; try again in a moment")
+
+// Page returns the page at an address of a site. It fails only under overload, or for an address that the site does not cover.
 // The language is the one that the reader's document declares, and is used only if no other is known.
 func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language string, now time.Time) (*Page, error) {
 	// Most addresses are canonical as they come, and need no parsing.
@@ -101,7 +103,14 @@ func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language
 	old, ok := c.pages.GetIfPresent(key)
 	if ok && !old.stale(c, site, now) {
 		return old, nil
-	} else if ok {
+	}
+	if c.config.Overloaded != nil && c.config.Overloaded() {
+		if ok && old.Site == site {
+			return old, nil
+		}
+		return nil, errOverloaded
+	}
+	if ok {
 		c.pages.Invalidate(key)
 	}
 	// Readers who arrive together share one load. If the page changes meanwhile, the cache does not keep the result.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime"
 	"syscall"
 
@@ -33,6 +34,12 @@ type commands struct {
 	Match  matchcmd.Match    `cmd:"" group:"Inspect" help:"Say which ads fit a page, and why."`
 	Robots robotscmd.Command `cmd:"" group:"Inspect" help:"Check, explain and write robots.txt files."`
 
+	Doctor  doctorCommand  `cmd:"" group:"Operate" help:"Name what is misconfigured. It takes the flags of serve."`
+	Backup  backupCommand  `cmd:"" group:"Operate" help:"Write the whole network to a file, while it serves."`
+	Restore restoreCommand `cmd:"" group:"Operate" help:"Make a network from a backup."`
+	Copy    copyCommand    `cmd:"" group:"Operate" help:"Copy a network from SQLite to PostgreSQL."`
+	Keys    keysCommand    `cmd:"" group:"Operate" help:"Change the key that seals offers."`
+	Login   loginCommand   `cmd:"" group:"Operate" help:"Get into the panel."`
 	Model   matchcmd.Model `cmd:"" group:"Operate" help:"Fetch the language model."`
 	Version versionCommand `cmd:"" group:"Operate" help:"Print the version."`
 }
@@ -78,14 +85,21 @@ func Main() int {
 		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
 			hint = parseErr.Context.Selected().FullPath()
 		}
-		fmt.Fprintf(os.Stderr, "trafny: %v\nSee \"%s --help\".\n", err, hint)
+		fmt.Fprintf(os.Stderr, "trafny: %s\nSee \"%s --help\".\n", withoutPasswords(err), hint)
 		return 2
 	}
 	if err := command.Run(); err != nil {
-		fmt.Fprintf(os.Stderr, "trafny: %v\n", err)
+		fmt.Fprintf(os.Stderr, "trafny: %s\n", withoutPasswords(err))
 		return 1
 	}
 	return 0
+}
+
+var urlPassword = regexp.MustCompile(`(:/+[^\s:/]*:)\S*(@)|(password=)[^\s&]*`)
+
+// withoutPasswords is for an error that quotes a URL, as when one is typed in the wrong place.
+func withoutPasswords(err error) string {
+	return urlPassword.ReplaceAllString(err.Error(), "${1}${3}xxxxx${2}")
 }
 
 // env is where a command writes.

@@ -6,20 +6,37 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/trafny/trafny/internal/app"
+	"github.com/trafny/trafny/internal/backup"
 	"github.com/trafny/trafny/internal/store"
 )
 
 // dataFlags say where a network's data is.
 type dataFlags struct {
-	Data     string `default:"trafny-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
+	Data     folder `default:"trafny-data" placeholder:"DIR" help:"The data folder (default: ${default})."`
 	Database string `placeholder:"URL" help:"A postgres:// database to use in place of the SQLite one in the data folder."`
+}
+
+// folder is a path that is not a URL. One that was would start an empty network, in a folder named after the password.
+type folder string
+
+func (f *folder) UnmarshalText(text []byte) error {
+	if strings.Contains(string(text), "://") {
+		return errors.New("it takes a folder; give a database's URL with --database")
+	}
+	*f = folder(text)
+	return nil
+}
+
+func (d *dataFlags) place() backup.Place {
+	return backup.Place{DataDir: string(d.Data), Database: d.Database}
 }
 
 // with opens the network, making it if need be, for the time that use runs. It is safe beside a running server.
 func (d *dataFlags) with(ctx context.Context, config app.Config, use func(*app.App) error) error {
-	config.DataDir, config.Database = d.Data, d.Database
+	config.DataDir, config.Database = string(d.Data), d.Database
 	node, err := app.Open(ctx, config)
 	if err != nil {
 		return err
@@ -29,7 +46,7 @@ func (d *dataFlags) with(ctx context.Context, config app.Config, use func(*app.A
 
 // withExisting is with for a command that only reads. A mistyped folder must not pass for an empty network.
 func (d *dataFlags) withExisting(ctx context.Context, config app.Config, use func(*app.App) error) error {
-	if _, err := os.Stat(filepath.Join(d.Data, store.FileName)); d.Database == "" && errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(filepath.Join(string(d.Data), store.FileName)); d.Database == "" && errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("there is no network in %s: name its folder with --data, or its database with --database", d.Data)
 	}
 	return d.with(ctx, config, use)

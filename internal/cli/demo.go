@@ -38,7 +38,7 @@ func (c *demoCommand) Run(ctx context.Context, env *env) error {
 	if err != nil {
 		return err
 	}
-	listener, err := listen(ctx, c.Listen)
+	listener, err := listen(ctx, "--listen", c.Listen)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,15 @@ type nodeFlags struct {
 	Memory    int64      `default:"900" placeholder:"MB" help:"The memory to stay within (default: ${default})."`
 	logFlags
 
+	TLS           bool   `group:"HTTPS" name:"tls" help:"Speak HTTPS, with a certificate for --public-url that is fetched and renewed by itself. This accepts the authority's terms."`
+	HTTPListen    string `group:"HTTPS" name:"http-listen" placeholder:"ADDR" help:"With --tls, an address such as :80 that redirects to HTTPS."`
+	ACMEEmail     string `group:"HTTPS" name:"acme-email" placeholder:"ADDRESS" help:"A contact for the certificate authority."`
+	ACMEDirectory string `group:"HTTPS" name:"acme-directory" placeholder:"URL" help:"The certificate authority (default: Let's Encrypt)."`
+
+	MetricsListen string        `group:"Operating" placeholder:"ADDR" help:"A private address for /metrics and /debug/pprof/, such as localhost:9090."`
+	Spool         int64         `group:"Operating" default:"256" placeholder:"MB" help:"The disk for events that wait while the database is away (default: ${default})."`
+	Drain         time.Duration `group:"Operating" default:"0s" help:"How long to go on serving after a stop signal, while /readyz tells the load balancer."`
+
 	matchcmd.Options `group:"Matching"`
 
 	CrawlPrivate []network     `group:"Crawling" placeholder:"CIDR" help:"Private ranges that the crawler may reach, for sites and feeds that the operator added."`
@@ -47,8 +56,12 @@ type nodeFlags struct {
 	MailFrom string `group:"E-mail" placeholder:"ADDRESS" help:"The sender of the network's e-mail."`
 }
 
-// leastMemory, in MB, holds the model and a small network.
-const leastMemory = 200
+const (
+	// leastMemory, in MB, holds the model and a small network.
+	leastMemory = 200
+	// mostMB catches a size that was given in bytes.
+	mostMB = 1 << 20
+)
 
 func (f *nodeFlags) config(env *env) (app.Config, error) {
 	if f.Memory < leastMemory {
@@ -56,6 +69,12 @@ func (f *nodeFlags) config(env *env) (app.Config, error) {
 	}
 	if f.ClientViews < 1 || f.ClientClicks < 1 {
 		return app.Config{}, fmt.Errorf("--client-views and --client-clicks must be at least 1")
+	}
+	if f.Spool < 1 || f.Spool > mostMB || f.Memory > mostMB {
+		return app.Config{}, fmt.Errorf("--spool and --memory are in MB, from 1 to %d", mostMB)
+	}
+	if !f.TLS && f.HTTPListen+f.ACMEEmail+f.ACMEDirectory != "" {
+		return app.Config{}, fmt.Errorf("--http-listen, --acme-email and --acme-directory need --tls")
 	}
 	matcher, err := f.OpenByTerms()
 	if err != nil {
@@ -67,9 +86,12 @@ func (f *nodeFlags) config(env *env) (app.Config, error) {
 		AddModel:     func(ctx context.Context) error { return f.AddModel(ctx, matcher, env.stderr) },
 		CrawlPrivate: prefixes(f.CrawlPrivate), CrawlGap: max(f.CrawlGap, time.Millisecond), OutsideURL: f.OutsideURL,
 		Proxies: prefixes(f.TrustedProxy), Limits: traffic.Limits{Views: f.ClientViews, Clicks: f.ClientClicks},
-		Geo:        geo.Config{File: f.GeoFile, CountryHeader: f.CountryHeader, RegionHeader: f.RegionHeader, CityHeader: f.CityHeader},
-		PageMemory: f.Memory << 20 / 4,
-		Log:        f.logger(env),
+		Geo:    geo.Config{File: f.GeoFile, CountryHeader: f.CountryHeader, RegionHeader: f.RegionHeader, CityHeader: f.CityHeader},
+		Memory: f.Memory, SpoolSize: f.Spool << 20, Drain: f.Drain,
+		Log: f.logger(env),
+	}
+	if f.TLS {
+		config.TLS = &app.AutoTLS{Directory: f.ACMEDirectory, Email: f.ACMEEmail}
 	}
 	if f.SMTP != "" {
 		config.Mail, err = mail.New(f.SMTP, f.MailFrom)
@@ -84,6 +106,7 @@ func (*serveCommand) Help() string {
 
   trafny serve
   trafny serve --listen :8080 --public-url https://ads.example.com --trusted-proxy 10.0.0.0/8
+  trafny serve --listen :443 --http-listen :80 --tls --public-url https://ads.example.com
   trafny serve --crawl-private 127.0.0.0/8       # your own sites run on this machine
   trafny serve --database postgres://trafny@db/trafny --roles serve`
 }
@@ -95,19 +118,31 @@ func (c *serveCommand) Run(ctx context.Context, env *env) error {
 	}
 	// The rest is for what the Go runtime does not count: the binary and SQLite's caches.
 	debug.SetMemoryLimit(c.Memory << 20 * 8 / 10)
-	listener, err := listen(ctx, c.Listen)
+	listener, err := listen(ctx, "--listen", c.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	config.LocalURL = localURL(listener)
+	if c.MetricsListen != "" {
+		if config.Metrics, err = listen(ctx, "--metrics-listen", c.MetricsListen); err != nil {
+			return err
+		}
+		defer config.Metrics.Close()
+	}
+	if c.HTTPListen != "" {
+		if config.TLS.Plain, err = listen(ctx, "--http-listen", c.HTTPListen); err != nil {
+			return err
+		}
+		defer config.TLS.Plain.Close()
+	}
 	return c.with(ctx, config, func(node *app.App) error { return node.Serve(ctx, listener) })
 }
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	return listener, nil
 }

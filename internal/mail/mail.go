@@ -32,7 +32,7 @@ type Sender struct {
 func New(smtpURL, from string) (*Sender, error) {
 	// No error quotes the URL, which may hold a password.
 	u, err := url.Parse(smtpURL)
-	if err != nil || u.Hostname() == "" || u.Scheme != "smtp" && u.Scheme != "smtps" {
+	if err != nil || u.Hostname() == "" || len(u.Path) > 1 || u.Fragment != "" || u.Scheme != "smtp" && u.Scheme != "smtps" {
 		return nil, errors.New("the SMTP server must be a URL such as smtp://user:password@mail.example.com:587, with special characters in the password percent-encoded")
 	}
 	sender, err := netmail.ParseAddress(from)
@@ -50,7 +50,7 @@ func New(smtpURL, from string) (*Sender, error) {
 	}
 	if u.Port() != "" {
 		if port, err = strconv.Atoi(u.Port()); err != nil || port < 1 || port > 65535 {
-			return nil, fmt.Errorf("the SMTP port %s is not between 1 and 65535", u.Port())
+			return nil, errors.New("the SMTP port is not between 1 and 65535")
 		}
 	}
 	options := []gomail.Option{security, gomail.WithPort(port), gomail.WithTimeout(Timeout)}
@@ -86,4 +86,16 @@ func (s *Sender) Send(ctx context.Context, message Message) error {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	return client.DialAndSendWithContext(ctx, msg)
+}
+
+// Check connects to the server and signs in, and sends nothing.
+func (s *Sender) Check(ctx context.Context) error {
+	client, err := gomail.NewClient(s.host, s.options...)
+	if err != nil {
+		return err
+	}
+	if err := client.DialWithContext(ctx); err != nil {
+		return err
+	}
+	return client.Close()
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
+// runningLock is shared by all running nodes, so that a restore can tell that there are some.
+// Advisory locks span a database, in which each schema may hold a network.
+const runningLock = `1953653094, hashtext(current_schema())`
+
 // Listen makes Changed fire for other nodes' changes too, until ctx ends. It holds
 // one connection, and takes another after a failure. On SQLite it returns at once.
 func (s *Store) Listen(ctx context.Context) {
@@ -30,7 +34,7 @@ func (s *Store) listenOnce(ctx context.Context) error {
 	defer conn.Close()
 	return conn.Raw(func(raw any) error {
 		pg := raw.(*stdlib.Conn).Conn()
-		_, err := pg.Exec(ctx, `LISTEN `+changesChannel)
+		_, err := pg.Exec(ctx, `SELECT pg_advisory_lock_shared(`+runningLock+`); LISTEN `+changesChannel)
 		for err == nil {
 			s.changed.raise()
 			_, err = pg.WaitForNotification(ctx)

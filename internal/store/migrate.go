@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,7 +24,8 @@ var forSQLite = strings.NewReplacer(
 	"/* STRICT */", "STRICT", "/* STRICT, WITHOUT ROWID */", "STRICT, WITHOUT ROWID",
 )
 
-func (s *Store) migrate(ctx context.Context) error {
+// migrate brings the schema up to a version, or to the latest if that is lower.
+func (s *Store) migrate(ctx context.Context, version int64) error {
 	migrations, err := s.migrations()
 	if err != nil {
 		return err
@@ -43,18 +46,42 @@ func (s *Store) migrate(ctx context.Context) error {
 	// Two processes that migrate at once can both find a step undone. The loser's
 	// transaction fails whole, and on its next try it finds that step done.
 	for range len(migrations) + 2 {
-		if _, err = provider.Up(ctx); err == nil || s.writer.PingContext(ctx) != nil {
+		if _, err = provider.UpTo(ctx, version); err == nil || s.writer.PingContext(ctx) != nil {
 			break
 		}
 	}
 	if err != nil {
 		return err
 	}
-	stored, err := one(ctx, &s.Reader, single[int64], `SELECT MAX(version_id) FROM `+goose.DefaultTablename)
-	if known := migrations[len(migrations)-1].Version; err == nil && stored > known {
-		return fmt.Errorf("it has schema version %d, from a newer release; this one knows up to %d: upgrade trafny, or restore a backup", stored, known)
-	}
+	_, err = s.Schema(ctx)
 	return err
+}
+
+// Schema is the version of a database's tables, and the latest one that this release knows.
+type Schema struct{ Stored, Known int64 }
+
+// ErrNoNetwork is the answer for a database that Trafny has never used.
+var ErrNoNetwork = errors.New("it holds no Trafny network")
+
+// Schema returns the database's version. One from a newer release is an error.
+func (s *Store) Schema(ctx context.Context) (Schema, error) {
+	migrations, err := s.migrations()
+	if err != nil {
+		return Schema{}, err
+	}
+	schema := Schema{Known: migrations[len(migrations)-1].Version}
+	exists := `SELECT COUNT(*) FROM sqlite_schema WHERE name = ?`
+	if s.postgres {
+		exists = `SELECT COUNT(to_regclass(?))`
+	}
+	if found, err := one(ctx, &s.Reader, single[int], exists, goose.DefaultTablename); err != nil || found == 0 {
+		return schema, cmp.Or(err, ErrNoNetwork)
+	}
+	schema.Stored, err = one(ctx, &s.Reader, single[int64], `SELECT MAX(version_id) FROM `+goose.DefaultTablename)
+	if err == nil && schema.Stored > schema.Known {
+		err = fmt.Errorf("it has schema version %d, from a newer release; this one knows up to %d: upgrade trafny, or restore a backup", schema.Stored, schema.Known)
+	}
+	return schema, err
 }
 
 func (s *Store) migrations() ([]*goose.Migration, error) {

@@ -15,3 +15,8 @@ func (r *Reader) Setting(ctx context.Context, name string, value any) error {
 func (tx *Tx) PutSetting(ctx context.Context, name string, value any) error {
 	return tx.exec(ctx, `INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, asJSON{value})
 }
+
+// DeleteSetting forgets a named value.
+func (tx *Tx) DeleteSetting(ctx context.Context, name string) error {
+	return tx.exec(ctx, `DELETE FROM settings WHERE name = ?`, name)
+}

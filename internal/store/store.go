@@ -11,14 +11,14 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
+	_ "modernc.org/sqlite" // the "sqlite" driver
 )
 
 // FileName is the SQLite database's name inside the data folder.
@@ -35,7 +35,8 @@ type Store struct {
 
 // OpenSQLite opens the database in a data folder, making both if need be.
 func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	path := filepath.Join(dir, FileName)
+	dsn, err := sqliteAddress(path)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	}
-	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)"
+	dsn += "&_pragma=foreign_keys(1)"
 	// An immediate transaction takes the write lock at its start, where waiting for another process is possible.
 	writer, err := sql.Open("sqlite", dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)&_pragma=journal_size_limit(67108864)&_txlock=immediate")
 	if err != nil {
@@ -63,23 +64,19 @@ func OpenSQLite(ctx context.Context, dir string) (*Store, error) {
 	return open(ctx, writer, readers, false)
 }
 
-// postgresConnections is each node's pool size. PostgreSQL allows 100 connections in all by default.
-const postgresConnections = 12
+// sqliteAddress returns a file's address for the driver, ready for more options.
+func sqliteAddress(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=busy_timeout(30000)", err
+}
 
-// OpenPostgres opens a database by its postgres:// URL.
-func OpenPostgres(ctx context.Context, address string) (*Store, error) {
-	pool, err := sql.Open("pgx", address)
-	if err != nil {
-		return nil, fmt.Errorf("open the database: %w", err)
-	}
-	pool.SetMaxOpenConns(postgresConnections)
-	pool.SetMaxIdleConns(postgresConnections)
-	return open(ctx, pool, pool, true)
+func newStore(writer, readers *sql.DB, postgres bool) *Store {
+	return &Store{Reader: Reader{db: readers, postgres: postgres, prepared: &sync.Map{}}, writer: writer, readers: readers}
 }
 
 func open(ctx context.Context, writer, readers *sql.DB, postgres bool) (*Store, error) {
-	s := &Store{Reader: Reader{db: readers, postgres: postgres, prepared: &sync.Map{}}, writer: writer, readers: readers}
-	err := s.migrate(ctx)
+	s := newStore(writer, readers, postgres)
+	err := s.migrate(ctx, math.MaxInt64)
 	if err == nil {
 		err = s.keep(ctx)
 	}
@@ -139,6 +136,12 @@ func (s *Store) Snapshot(ctx context.Context, fn func(r *Reader) error) error {
 		return err
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // nothing was written
+	if s.postgres {
+		// A snapshot holds no lock that a node waits for, so it may take its time.
+		if _, err := sqlTx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+			return err
+		}
+	}
 	reader := s.within(sqlTx)
 	return fn(&reader)
 }
