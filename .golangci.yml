@@ -6,6 +6,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - nilerr
@@ -15,6 +16,81 @@ linters:
     - unconvert
     - usestdlibvars
     - wastedassign
+  settings:
+    # The rows of docs/architecture.md. Each rule covers its row and all those above it,
+    # and denies them that row's packages, so a package imports only from rows above its own.
+    depguard:
+      rules:
+        robots:
+          files: ["**/robots/*.go", "!$test"]
+          allow: [$gostd]
+        market:
+          files: ["**/internal/market/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/market$
+        words:
+          files: ["**/internal/{market,words,tally}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/words$
+            - pkg: github.com/trafny/trafny/internal/tally$
+        page:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/page$
+            - pkg: github.com/trafny/trafny/internal/encoder$
+            - pkg: github.com/trafny/trafny/internal/modelhub$
+            - pkg: github.com/trafny/trafny/internal/adfile$
+            - pkg: github.com/trafny/trafny/internal/adstxt$
+            - pkg: github.com/trafny/trafny/internal/picture$
+            - pkg: github.com/trafny/trafny/internal/offer$
+            - pkg: github.com/trafny/trafny/internal/sheet$
+            - pkg: github.com/trafny/trafny/internal/locale$
+            - pkg: github.com/trafny/trafny/internal/geo$
+        topic:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/topic$
+            - pkg: github.com/trafny/trafny/internal/auction$
+            - pkg: github.com/trafny/trafny/internal/traffic$
+        store:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/store$
+            - pkg: github.com/trafny/trafny/internal/fetch$
+            - pkg: github.com/trafny/trafny/internal/mail$
+        crawl:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/crawl$
+            - pkg: github.com/trafny/trafny/internal/catalog$
+            - pkg: github.com/trafny/trafny/internal/ledger$
+            - pkg: github.com/trafny/trafny/internal/gallery$
+        decide:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/decide$
+        serve:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/serve$
+            - pkg: github.com/trafny/trafny/internal/manage$
+        panel:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/panel$
+            - pkg: github.com/trafny/trafny/internal/api$
+        app:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/app$
+        demo:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app,demo}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/demo$
+        cli:
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app,demo,cli}/*.go", "!$test"]
+          deny:
+            - pkg: github.com/trafny/trafny/internal/cli$
   exclusions:
     presets:
       - std-error-handling

@@ -58,7 +58,7 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 			}
 		}
 		if !q.test {
-			s.config.Ledger.CountRequest(ledger.Request{Placement: o.Placement, KnownPage: page.Known(), CampaignID: o.CampaignID, AdID: o.AdID})
+			s.config.Ledger.CountRequest(ledger.Request{Placement: o.Placement, At: q.At, KnownPage: page.Known(), CampaignID: o.CampaignID, AdID: o.AdID})
 		}
 	}
 	*buffer = reply.end()
