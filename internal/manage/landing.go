@@ -3,17 +3,11 @@ package manage
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"net/url"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/trafny/trafny/internal/fetch"
 	"github.com/trafny/trafny/internal/market"
-	"github.com/trafny/trafny/internal/page"
-	"github.com/trafny/trafny/robots"
 )
 
 const (
@@ -52,13 +46,17 @@ func (s *Service) SuggestAd(ctx context.Context, actor Actor, address string) (S
 	if err := s.ration(ctx, actor, "landing", landingsPerAccount); err != nil {
 		return suggestion, err
 	}
-	doc, err := s.readLanding(ctx, address, actor.Has(Operator))
-	if err != nil && (!errors.Is(err, page.ErrNoText) || doc.Title == "") {
-		if market.CodeOf(err) == market.Internal {
-			return suggestion, err
-		}
+	patience, cancel := context.WithTimeout(ctx, landingTimeout)
+	defer cancel()
+	doc, err := s.cfg.Crawler.ReadLanding(patience, address, actor.Has(Operator))
+	if market.CodeOf(err) == market.Internal && patience.Err() != nil {
+		err = market.Errorf(market.Unavailable, "the page took too long to read")
+	}
+	if market.CodeOf(err) == market.Internal {
+		return suggestion, err
+	} else if err != nil {
 		suggestion.Problem = err
-		return suggestion, nil
+		return suggestion, nil //nolint:nilerr // an unread page is an answer: the ad is then written by hand
 	}
 	profile := s.cfg.Matcher.Page(doc.Content).Profile
 	suggestion.Language = profile.Language
@@ -78,55 +76,6 @@ func withScheme(address string) string {
 		return "https://" + address
 	}
 	return address
-}
-
-// readLanding follows redirects itself, since each host on the way has its own robots.txt.
-func (s *Service) readLanding(ctx context.Context, address string, trusted bool) (page.Document, error) {
-	ctx, cancel := context.WithTimeout(ctx, landingTimeout)
-	defer cancel()
-	for range fetch.MaxRedirects + 1 {
-		if err := s.askLandingRobots(ctx, address, trusted); err != nil {
-			return page.Document{}, err
-		}
-		resp, err := s.cfg.Fetch.Open(ctx, fetch.Request{URL: address, Trusted: trusted, MaxBytes: page.MaxSize, KeepRedirect: true})
-		if err != nil {
-			return page.Document{}, err
-		}
-		if resp.Location == "" {
-			return readLandingBody(resp)
-		}
-		resp.Body.Close()
-		address, trusted = resp.Location, resp.Trusted
-	}
-	return page.Document{}, fetch.ErrTooManyRedirects
-}
-
-func readLandingBody(resp *fetch.Response) (page.Document, error) {
-	defer resp.Body.Close()
-	if err := resp.Err(); err != nil {
-		return page.Document{}, err
-	}
-	html, err := io.ReadAll(resp.Body)
-	if err != nil {
-		return page.Document{}, err
-	}
-	return page.Read(html, page.Source{URL: resp.URL, ContentType: resp.Header.Get("Content-Type")})
-}
-
-func (s *Service) askLandingRobots(ctx context.Context, address string, trusted bool) error {
-	u, err := market.ParseWebURL("url", address)
-	if err != nil {
-		return err
-	}
-	answer := s.cfg.Fetch.AskRobots(ctx, (&url.URL{Scheme: u.Scheme, Host: u.Host}).String(), trusted, nil)
-	if answer.Err != nil {
-		return answer.Err
-	}
-	file, _ := robots.Resolve(answer.Fetched, answer.Fetched, answer.At)
-	if verdict := file.For(robots.Crawlers()[0].Agents()...).Check(address); !verdict.Allowed {
-		return market.Invalidf("url", "robots.txt on %.100s keeps our crawler from this page, with the rule %.100q", u.Host, verdict.Rule)
-	}
-	return nil
 }
 
 // shorten returns one line of at most limit characters, ending with a sentence if one ends in its second half, and else with a word.
