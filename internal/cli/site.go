@@ -9,7 +9,11 @@ import (
 )
 
 type siteCommand struct {
-	Add siteAddCommand `cmd:"" help:"Add a site, and print its tag."`
+	Add        siteAddCommand        `cmd:"" help:"Add a site, and print its tag."`
+	List       siteListCommand       `cmd:"" help:"List the sites, and what each lacks to earn."`
+	Verify     siteVerifyCommand     `cmd:"" help:"Look for a site's proof of ownership, or print the ways to give one."`
+	Problems   siteProblemsCommand   `cmd:"" help:"Say what keeps a site's pages from being read, and how to mend it."`
+	CheckAgain siteCheckAgainCommand `cmd:"" help:"Have the crawler reread a site's robots.txt, and try its failing pages."`
 }
 
 type siteAddCommand struct {
@@ -38,7 +42,7 @@ func (c *siteAddCommand) Run(ctx context.Context, env *env) error {
 		}{site, node.Manage.Tag(site.ID)}
 		next := ""
 		if !site.Earns() {
-			next = "\nIt shows no ads until it is verified and approved: do that in the panel, or add it again with --verified.\n"
+			next = "\nIt shows no ads until it is verified and approved: do that in the panel or with `trafny site verify`, or add it again with --verified.\n"
 		}
 		return c.print(env, added, "Added %s with the id %s. Paste this where an ad should show:\n\n%s\n%s", site.Host, site.ID, added.Tag, next)
 	})

@@ -208,13 +208,15 @@ func (s *Service) putAd(ctx context.Context, tx *store.Tx, actor Actor, ad, old 
 		}
 	}
 	if !ad.SameCreative(old) {
-		owner, err := tx.Account(ctx, ad.AccountID)
-		if err != nil {
+		owner, ownerErr := tx.Account(ctx, ad.AccountID)
+		campaign, err := tx.Campaign(ctx, ad.CampaignID)
+		if err := cmp.Or(ownerErr, err); err != nil {
 			return err
 		}
 		// The operator vouches for what they write, but mending a word in an ad that waits does not approve the rest.
+		// A fallback ad shows on its author's own sites alone, so it waits for nobody, unless the operator has stepped in.
 		ad.Review, ad.ReviewNote = market.Pending, ""
-		if owner.Operator || actor.Has(Operator) && old.Review == market.Approved {
+		if owner.Operator || campaign.Kind == market.House && old.Review == market.Approved || actor.Has(Operator) && old.Review == market.Approved {
 			ad.Review = market.Approved
 		}
 	}

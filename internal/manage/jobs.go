@@ -18,6 +18,7 @@ type job struct {
 func (s *Service) jobs() []job {
 	return []job{
 		{"deliver mail", 2 * time.Second, s.DeliverMail},
+		{"tell publishers of crawler problems", 5 * time.Minute, s.TellProblems},
 		{"delete what has expired", time.Hour, s.deleteExpired},
 		{"delete unused pictures", time.Hour, s.DeleteUnusedUploads},
 		{"warn of low balances", time.Minute, s.WarnOfLowBalances},

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/trafny/trafny/internal/auction"
@@ -33,6 +34,10 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	winners := room[:0]
 	if page.Site.Earns() || q.test {
 		winners = s.config.Decider.Winners(winners, page, &round)
+	}
+	if !page.Site.Earns() {
+		// Nobody has reviewed such a site's fallback ads, and a click URL would send readers anywhere in our name.
+		winners = slices.DeleteFunc(winners, func(c auction.Candidate) bool { return c.Ad.Campaign.Kind == market.House })
 	}
 
 	o := offer.Offer{

@@ -39,3 +39,9 @@ func (tx *Tx) PutSite(ctx context.Context, site *market.Site) error {
 	tx.noteChange(SiteRecord, site.ID)
 	return sites.put(ctx, tx, site)
 }
+
+// DeleteSite removes a site, with its pages and all that the crawler kept of it.
+func (tx *Tx) DeleteSite(ctx context.Context, id market.ID) error {
+	tx.noteChange(SiteRecord, id)
+	return tx.exec(ctx, `DELETE FROM sites WHERE id = ?`, id)
+}

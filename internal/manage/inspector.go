@@ -1,0 +1,223 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// inspectionsPerAccount is how many pages an account may inspect in a throttleWindow. Each runs the model.
+const inspectionsPerAccount = 300
+
+// Inspection is all that the network knows of one page, and what it would show there.
+type Inspection struct {
+	crawl.Inspection
+	Context   market.Context `json:"context" doc:"The rung of the ladder in use."`
+	Language  string         `json:"language"`
+	Topics    []FoundTopic   `json:"topics" nullable:"false" doc:"The topics in use, best first."`
+	Corrected []string       `json:"corrected,omitempty" doc:"The topics that the publisher set in place of those found."`
+	Sensitive []FoundTopic   `json:"sensitive" nullable:"false"`
+	Days      []PageDay      `json:"days" doc:"The last 30 days."`
+	Ads       []FittingAd    `json:"ads" nullable:"false" doc:"The ads that would fill up to 8 slots now, by advertiser and not by rank."`
+}
+
+// FoundTopic is a topic or a sensitive subject, with what in the text speaks for it.
+type FoundTopic struct {
+	ID      string   `json:"id"`
+	Name    string   `json:"name"`
+	Score   float32  `json:"score,omitempty"`
+	Words   []string `json:"words,omitempty"`
+	Passage string   `json:"passage,omitempty"`
+}
+
+// PageDay sets a day's crawler visits to a page beside its ad requests.
+type PageDay struct {
+	Day      market.Day `json:"day"`
+	Requests int64      `json:"requests"`
+	Visits   int64      `json:"crawler_visits"`
+}
+
+// FittingAd is another's ad as readers see it. It has no price, fit or rank, from any two of which a bid could be worked out.
+type FittingAd struct {
+	ID           market.ID   `json:"id"`
+	AdvertiserID market.ID   `json:"advertiser_id"`
+	Advertiser   string      `json:"advertiser"`
+	Kind         market.Kind `json:"kind"`
+	Headline     string      `json:"headline"`
+	Body         string      `json:"body"`
+	Domain       string      `json:"domain"`
+	PriceTag     string      `json:"price_tag,omitempty"`
+	Banner       bool        `json:"banner,omitempty"`
+	ImagePath    string      `json:"image_path,omitempty"`
+	PageTopic    string      `json:"page_topic,omitempty" doc:"The page's topic that brought the ad."`
+	AdTopic      string      `json:"ad_topic,omitempty"`
+}
+
+// InspectPage explains the page at an address or a path of a site. It fetches nothing, and counts as no ad request.
+func (s *Service) InspectPage(ctx context.Context, actor Actor, id market.ID, address, language string) (Inspection, error) {
+	site, err := ownSite(ctx, s.read(), actor, id, toRead)
+	if err == nil {
+		err = s.ration(ctx, actor, "inspect", inspectionsPerAccount)
+	}
+	if err != nil {
+		return Inspection{}, err
+	}
+	address = addressOn(&site, address)
+	stored, err := s.cfg.Crawler.Inspect(ctx, &site, address, language)
+	if err != nil {
+		return Inspection{}, err
+	}
+	// A block or a correction made a moment ago must show.
+	if err := s.cfg.Decider.Catalog.Sync(ctx); err != nil {
+		return Inspection{}, err
+	}
+	page, err := s.cfg.Decider.Peek(ctx, decide.Visit{SiteID: site.ID, URL: address, At: s.Now()})
+	if err != nil {
+		return Inspection{}, err
+	}
+	found := Inspection{Inspection: stored, Context: page.Context, Language: page.Profile.Language, Corrected: page.Record.Corrected, Ads: s.fittingAds(page)}
+	found.Topics, found.Sensitive = s.explainTopics(&page.Profile, cmp.Or(stored.Pushed, stored.Crawled), language)
+	if !stored.Private {
+		found.Days, err = s.pageDays(ctx, site.ID, page.ID)
+	}
+	return found, err
+}
+
+// explainTopics finds the words behind a profile by reading its text again, since a profile holds none.
+func (s *Service) explainTopics(profile *market.Profile, text *market.Content, language string) (topics, sensitive []FoundTopic) {
+	var read topic.Analysis
+	if text != nil {
+		read = s.cfg.Matcher.Page(*text)
+	}
+	topics, sensitive = []FoundTopic{}, []FoundTopic{}
+	for _, weight := range profile.Topics {
+		found := FoundTopic{ID: weight.ID, Name: weight.ID, Score: weight.Weight}
+		if known, ok := s.Topics().Get(weight.ID); ok {
+			found.Name = known.Name(language)
+		}
+		if i := slices.IndexFunc(read.Topics, func(t market.TopicWeight) bool { return t.ID == weight.ID }); i >= 0 {
+			found.Words, found.Passage = read.Evidence[i].Words, read.Evidence[i].Passage
+		}
+		topics = append(topics, found)
+	}
+	for _, subject := range topic.Subjects() {
+		if !slices.Contains(profile.Sensitive, subject.ID) {
+			continue
+		}
+		found := FoundTopic{ID: subject.ID, Name: subject.Name(language)}
+		if i := slices.Index(read.Sensitive, subject.ID); i >= 0 {
+			found.Words, found.Passage = read.SensitiveEvidence[i].Words, read.SensitiveEvidence[i].Passage
+		}
+		sensitive = append(sensitive, found)
+	}
+	return topics, sensitive
+}
+
+func (s *Service) fittingAds(page *catalog.Page) []FittingAd {
+	round := s.cfg.Decider.NewRound(decide.MaxSlots, market.Reader{Device: market.Desktop}, s.Now())
+	ads := []FittingAd{}
+	for _, winner := range s.cfg.Decider.Winners(nil, page, &round) {
+		ad, campaign := winner.Ad, winner.Ad.Campaign
+		shown := FittingAd{
+			ID: ad.ID, AdvertiserID: campaign.AccountID, Advertiser: campaign.Advertiser, Kind: campaign.Kind,
+			Headline: ad.Headline, Body: ad.Body, Domain: ad.Domain, PriceTag: ad.PriceTag, Banner: ad.Banner,
+		}
+		if ad.Picture != 0 {
+			shown.ImagePath = "/v1/pictures/" + ad.ID.String() + "/" + ad.Picture.String()
+		}
+		if auction.NeedsFit(campaign.Kind) {
+			link := s.Topics().Explain(&page.Profile, &ad.Profile)
+			shown.PageTopic, shown.AdTopic = link.PageTopic, link.AdTopic
+		}
+		ads = append(ads, shown)
+	}
+	slices.SortFunc(ads, func(a, b FittingAd) int {
+		return cmp.Or(cmp.Compare(a.Advertiser, b.Advertiser), cmp.Compare(a.ID, b.ID))
+	})
+	return ads
+}
+
+func (s *Service) pageDays(ctx context.Context, site, page market.ID) ([]PageDay, error) {
+	const allKept = 1000
+	first := s.Today() - RecentDays + 1
+	requests, requestsErr := s.read().PageRequestsByDay(ctx, site, page, first, s.Today())
+	visits, err := s.read().Visits(ctx, site, page, allKept)
+	days := make([]PageDay, RecentDays)
+	for i := range days {
+		day := first + market.Day(i)
+		days[i] = PageDay{Day: day, Requests: requests[day]}
+	}
+	for _, visit := range visits {
+		if i := market.DayOf(visit.At, s.cfg.Zone) - first; i >= 0 && i < RecentDays {
+			days[i].Visits++
+		}
+	}
+	return days, cmp.Or(requestsErr, err)
+}
+
+// CorrectTopics sets a page's topics in place of those that were found. None lifts the correction.
+func (s *Service) CorrectTopics(ctx context.Context, actor Actor, id market.ID, address string, topics []string) error {
+	return s.changePage(ctx, actor, id, address, "page.correct", func(site *market.Site, address string) error {
+		return s.cfg.Crawler.Correct(ctx, site, address, topics)
+	})
+}
+
+// RemovePushedText takes back a page's pushed text.
+func (s *Service) RemovePushedText(ctx context.Context, actor Actor, id market.ID, address string) error {
+	return s.changePage(ctx, actor, id, address, "page.remove_text", func(site *market.Site, address string) error {
+		return s.cfg.Crawler.Unpush(ctx, site, address)
+	})
+}
+
+// pageChangesPerAccount is how many pages an account may push or correct in a throttleWindow. Each may add a row.
+const pageChangesPerAccount = 3000
+
+// changePage audits in a transaction of its own, since the crawler makes the change under its host's lock.
+func (s *Service) changePage(ctx context.Context, actor Actor, id market.ID, address, action string, do func(*market.Site, string) error) error {
+	site, err := ownSite(ctx, s.read(), actor, id, toChange)
+	if err == nil {
+		err = s.ration(ctx, actor, "change page", pageChangesPerAccount)
+	}
+	if err != nil {
+		return err
+	}
+	address = addressOn(&site, address)
+	if err := do(&site, address); err != nil || action == "" {
+		return err
+	}
+	// The page's identity, unlike the typed address, holds no secret.
+	page, err := site.PageURL(address)
+	return cmp.Or(err, s.cfg.Store.Write(ctx, func(tx *store.Tx) error { return s.audit(ctx, tx, actor, action, site.ID, page.URL) }))
+}
+
+// PushedText is a page's text as its publisher's server sends it.
+type PushedText struct {
+	URL string `json:"url" required:"true"`
+	market.Content
+}
+
+// PushResult is what was made of a pushed text.
+type PushResult struct {
+	Language  string       `json:"language"`
+	Topics    []FoundTopic `json:"topics" nullable:"false"`
+	Sensitive []FoundTopic `json:"sensitive" nullable:"false"`
+}
+
+// PushText stores the text of a page that the crawler cannot read. A site's server sends one for each article, so they are not audited.
+func (s *Service) PushText(ctx context.Context, actor Actor, id market.ID, text PushedText) (result PushResult, err error) {
+	err = s.changePage(ctx, actor, id, text.URL, "", func(site *market.Site, address string) error {
+		profile, err := s.cfg.Crawler.Push(ctx, site, address, text.Content)
+		result.Language = profile.Language
+		result.Topics, result.Sensitive = s.explainTopics(&profile, nil, "")
+		return err
+	})
+	return result, err
+}

@@ -1,0 +1,159 @@
+package manage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// checksPerAccount is how many times in a throttleWindow an account may have its sites fetched: to verify
+// them, to check them again, and for their robots.txt and ads.txt. Anyone can add anyone's site, so this spares strangers.
+const checksPerAccount = 60
+
+// RecentDays is how far back a site's summary looks.
+const RecentDays = 30
+
+// Step is something that a site needs before it earns.
+type Step string
+
+// The steps, in the order in which a publisher takes them.
+const (
+	StepVerify  Step = "verify"
+	StepTag     Step = "tag"
+	StepApprove Step = "approve"
+)
+
+// SiteStatus is a site with how it is doing.
+type SiteStatus struct {
+	market.Site
+	Missing  []Step        `json:"missing" nullable:"false" doc:"What keeps the site from earning: verify, tag (no ad request or test ad was seen lately) and approve."`
+	Problems int           `json:"problems" doc:"How many crawler problems it has."`
+	Recent   tally.Figures `json:"last_30_days"`
+}
+
+// Site returns one site.
+func (s *Service) Site(ctx context.Context, actor Actor, id market.ID) (SiteStatus, error) {
+	site, err := ownSite(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return SiteStatus{}, err
+	}
+	return s.siteStatus(ctx, site)
+}
+
+// Sites lists an account's sites, oldest first: the actor's own if the id is zero, and everyone's for System.
+func (s *Service) Sites(ctx context.Context, actor Actor, account market.ID, paging store.Paging) ([]SiteStatus, error) {
+	account = cmp.Or(account, actor.AccountID)
+	if err := actor.mayUse(account, Publisher, toRead); err != nil {
+		return nil, err
+	}
+	sites, err := s.read().Sites(ctx, store.SiteFilter{AccountID: account, Paging: paging})
+	list := make([]SiteStatus, len(sites))
+	for i := 0; i < len(sites) && err == nil; i++ {
+		list[i], err = s.siteStatus(ctx, sites[i])
+	}
+	return list, err
+}
+
+func (s *Service) siteStatus(ctx context.Context, site market.Site) (SiteStatus, error) {
+	recent, err := s.siteTotal(ctx, &site, RecentDays)
+	problems, problemsErr := s.cfg.Crawler.Problems(ctx, &site, "")
+	status := SiteStatus{Site: site, Missing: []Step{}, Problems: len(problems), Recent: recent}
+	if !site.Verified() {
+		status.Missing = append(status.Missing, StepVerify)
+	}
+	// A test ad is no ad request, but its view is counted as rejected.
+	if recent.Requests+recent.Rejected == 0 {
+		status.Missing = append(status.Missing, StepTag)
+	}
+	if site.Review != market.Approved {
+		status.Missing = append(status.Missing, StepApprove)
+	}
+	return status, cmp.Or(err, problemsErr)
+}
+
+func (s *Service) siteTotal(ctx context.Context, site *market.Site, days market.Day) (tally.Figures, error) {
+	scope := store.ReportScope{PublisherID: site.AccountID, SiteID: site.ID}
+	report, err := s.read().Report(ctx, store.ReportQuery{ReportScope: scope, From: s.Today() - days + 1, To: s.Today(), By: tally.BySite})
+	return report.Total, err
+}
+
+// Proofs returns the ways to verify a site.
+func (s *Service) Proofs(ctx context.Context, actor Actor, id market.ID) ([]crawl.Proof, error) {
+	site, err := ownSite(ctx, s.read(), actor, id, toRead)
+	if err != nil {
+		return nil, err
+	}
+	return s.cfg.Crawler.Proofs(&site), nil
+}
+
+// siteToCheck returns a site that is about to be fetched for the actor, and counts that against the account's limit.
+func (s *Service) siteToCheck(ctx context.Context, actor Actor, id market.ID, wants intent) (market.Site, error) {
+	site, err := ownSite(ctx, s.read(), actor, id, wants)
+	if err != nil {
+		return site, err
+	}
+	return site, s.ration(ctx, actor, "site check", checksPerAccount)
+}
+
+// VerifySite looks for a proof that the site is the publisher's. If there is none, the error is a *crawl.Unproven.
+// An operator's own site needs no review, so it is approved too.
+func (s *Service) VerifySite(ctx context.Context, actor Actor, id market.ID) (market.Site, error) {
+	site, err := s.siteToCheck(ctx, actor, id, toChange)
+	if err != nil {
+		return market.Site{}, err
+	}
+	if site.Verified() {
+		return site, nil
+	}
+	method, err := s.cfg.Crawler.Verify(ctx, &site)
+	if err != nil {
+		return market.Site{}, err
+	}
+	return s.editSite(ctx, actor, id, "site.verify", func(tx *store.Tx, site *market.Site) error {
+		owner, err := tx.Account(ctx, site.AccountID)
+		if site.VerifiedBy = cmp.Or(site.VerifiedBy, method); owner.Operator && site.Review == market.Pending {
+			site.Review = market.Approved
+		}
+		return cmp.Or(err, checkUnclaimed(ctx, tx, site))
+	})
+}
+
+func (s *Service) editSite(ctx context.Context, actor Actor, id market.ID, action string, edit func(*store.Tx, *market.Site) error) (market.Site, error) {
+	return change(ctx, s, func(tx *store.Tx) (market.Site, error) {
+		site, err := ownSite(ctx, &tx.Reader, actor, id, toChange)
+		if err != nil {
+			return site, err
+		}
+		if err := edit(tx, &site); err != nil {
+			return site, err
+		}
+		return site, cmp.Or(tx.PutSite(ctx, &site), s.audit(ctx, tx, actor, action, site.ID, site.Host))
+	})
+}
+
+// Removable reports whether a site is still no more than an address that somebody typed.
+// Any other stays: the books may name it, and removing it must not shake off the operator's verdict.
+func (s *SiteStatus) Removable() bool { return !s.Verified() && s.Review == market.Pending }
+
+// RemoveSite removes a site that was added by mistake.
+func (s *Service) RemoveSite(ctx context.Context, actor Actor, id market.ID) error {
+	return s.write(ctx, func(tx *store.Tx) error {
+		site, err := ownSite(ctx, &tx.Reader, actor, id, toChange)
+		if err != nil {
+			return err
+		}
+		ever, err := s.siteTotal(ctx, &site, store.MaxReportDays)
+		if err != nil {
+			return err
+		}
+		if !(&SiteStatus{Site: site}).Removable() || ever.Views+ever.Clicks > 0 {
+			return market.Errorf(market.Conflict, "only a site that was never verified or reviewed can be removed: to stop its ads, take the tag off it")
+		}
+		return errors.Join(tx.DeleteSite(ctx, id), s.audit(ctx, tx, actor, "site.remove", id, site.Host))
+	})
+}
