@@ -150,7 +150,7 @@ func TestNothingIsAskedWhilePrerendering(t *testing.T) {
 	window, err := chromedp.CallBrowser(r.tab, target.CreateTarget, target.CreateTargetParams{URL: r.site + "/start", NewWindow: new(true)})
 	r.must(err)
 	defer func() {
-		_, err := chromedp.CallBrowser(r.tab, target.CloseTarget, target.CloseTargetParams{TargetID: window.TargetID})
+		_, err := chromedp.CallBrowser(r.tab, target.CloseTarget, target.CloseTargetParams(window))
 		r.must(err)
 	}()
 	if query := r.await("/loaded").URL.RawQuery; query != "prerendering=true" {
