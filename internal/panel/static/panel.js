@@ -51,3 +51,30 @@ document.addEventListener("input", ({ target }) => {
   if (!part) return;
   for (const shown of document.querySelectorAll(`.previews .ad ${part}`)) shown.textContent = target.value;
 });
+
+/** @type {AbortController | undefined} */
+let redrawing;
+
+// As a GET form with data-live is filled in, the elements with data-live-part show what sending it would bring.
+document.addEventListener("input", async ({ target }) => {
+  const form = target instanceof Element && target.closest("form[data-live]");
+  if (!(form instanceof HTMLFormElement)) return;
+  const address = new URL(form.action);
+  for (const [name, value] of new FormData(form)) address.searchParams.append(name, String(value));
+  redrawing?.abort();
+  redrawing = new AbortController();
+  try {
+    const response = await fetch(address, { signal: redrawing.signal });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    for (const part of page.querySelectorAll("[data-live-part]")) document.getElementById(part.id)?.replaceWith(part);
+    history.replaceState(null, "", address.pathname + address.search);
+  } catch (error) {
+    if (!(error instanceof DOMException)) form.submit(); // What is on show must never be stale.
+  }
+});
+
+// On a phone the tabs scroll, and the current one may start out of sight.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const tabs = /** @type {HTMLElement} */ (tab.parentElement);
+  tabs.scrollLeft = tab.getBoundingClientRect().left - tabs.getBoundingClientRect().left - tabs.clientWidth / 3;
+}

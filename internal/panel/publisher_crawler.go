@@ -1,0 +1,64 @@
+package panel
+
+import (
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/robots"
+)
+
+func (p *Panel) showCrawler(v *visit) error {
+	crawling, err := p.manage.Crawling(v.ctx, v.Actor, v.pathID("id"), v.Language)
+	if err != nil {
+		return err
+	}
+	var rungs []stage
+	for _, rung := range market.Ladder {
+		if requests := crawling.Coverage.ByContext[rung]; requests > 0 {
+			rungs = append(rungs, stage{v.T("rung." + string(rung)), requests})
+		}
+	}
+	bars := funnel(rungs...)
+	for i := range bars {
+		bars[i].Before = crawling.Coverage.Requests // each is a share of all, not of the one above
+	}
+	return v.renderSite("crawler", data{"Crawling": crawling, "Rungs": bars})
+}
+
+func (p *Panel) checkAgain(v *visit) error {
+	if err := p.manage.CheckAgain(v.ctx, v.Actor, v.pathID("id")); err != nil {
+		return err
+	}
+	return v.done(v.sitePath("/crawler"), v.T("crawler.checking"))
+}
+
+func (p *Panel) showRobots(v *visit) error {
+	err := p.renderRobots(v, manage.RobotsQuestion{URL: v.Query("url")})
+	if code := market.CodeOf(err); code == market.Invalid || code == market.TooMany {
+		v.refusal, v.status = err, statusOf[code] // a draft can still be tested
+		return p.showRobotsForm(v)
+	}
+	return err
+}
+
+func (p *Panel) showRobotsForm(v *visit) error { return v.renderSite("robots", data{}) }
+
+func (p *Panel) testRobots(v *visit) error {
+	ask := manage.RobotsQuestion{URL: v.text("url")}
+	if !v.checked("live") {
+		ask.Draft = new(v.r.PostFormValue("draft")) // untrimmed, so that its lines keep their numbers
+	}
+	return p.renderRobots(v, ask)
+}
+
+func (p *Panel) renderRobots(v *visit, ask manage.RobotsQuestion) error {
+	ask.Language = v.Language
+	test, err := p.manage.TestRobots(v.ctx, v.Actor, v.pathID("id"), ask)
+	if err != nil {
+		return err
+	}
+	byKind := map[robots.Kind][]manage.RobotsVerdict{}
+	for _, verdict := range test.Verdicts {
+		byKind[verdict.Kind] = append(byKind[verdict.Kind], verdict)
+	}
+	return v.renderSite("robots", data{"Test": test, "Ads": byKind[robots.Ads], "Search": byKind[robots.Search], "AI": byKind[robots.AI]})
+}

@@ -1,0 +1,76 @@
+package panel
+
+import (
+	"slices"
+
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
+)
+
+func (p *Panel) showSites(v *visit) error {
+	sites, err := p.manage.Sites(v.ctx, v.Actor, 0, v.paging())
+	if err != nil {
+		return err
+	}
+	return v.render("publisher/sites", data{"Sites": paged(v, sites, func(site manage.SiteStatus) market.ID { return site.ID })})
+}
+
+func (p *Panel) addSite(v *visit) error {
+	site, err := p.manage.AddSite(v.ctx, v.Actor, manage.NewSite{URL: v.text("url"), Verified: v.checked("verified")})
+	if err != nil {
+		return err
+	}
+	return v.redirect("/sites/" + site.ID.String() + "/setup")
+}
+
+// sitePath returns the path of the site that the request names, with more at its end.
+func (v *visit) sitePath(rest string) string { return "/sites/" + v.pathID("id").String() + rest }
+
+// renderSite shows one of a site's tabs. The template's Data gains Site, Path and Tab, which the "site-head" part needs.
+func (v *visit) renderSite(tab string, page data) error {
+	site, err := v.panel.manage.Site(v.ctx, v.Actor, v.pathID("id"))
+	if err != nil {
+		return err
+	}
+	page["Site"], page["Path"], page["Tab"] = &site, v.sitePath(""), tab
+	page["TagSeen"] = !slices.Contains(site.Missing, manage.StepTag)
+	return v.render("publisher/"+tab, page)
+}
+
+func siteSubject(v *visit) manage.ReportSubject {
+	return manage.ReportSubject{Side: manage.Publisher, SiteID: v.pathID("id")}
+}
+
+func (p *Panel) showSite(v *visit) error {
+	report, err := v.report(siteSubject(v), v.sitePath("/report.csv"))
+	if err != nil {
+		return err
+	}
+	return v.renderSite("overview", data{"Report": report})
+}
+
+func exportSiteReport(v *visit) error { return v.exportReport(siteSubject(v)) }
+
+func (p *Panel) removeSite(v *visit) error {
+	if err := p.manage.RemoveSite(v.ctx, v.Actor, v.pathID("id")); err != nil {
+		return err
+	}
+	return v.done("/sites", v.T("sites.removed"))
+}
+
+func (p *Panel) showSiteSettings(v *visit) error { return v.renderSite("settings", data{}) }
+
+func (p *Panel) saveSiteSettings(v *visit) error {
+	want := manage.SiteChange{
+		Topics: new(v.values("topics")), FloorCPM: new(v.amount("floor_cpm_micros")),
+		ExcludedPaths: new(v.lines("excluded_paths")), ContentParams: new(v.lines("content_params")),
+		SecretHeader: new(v.text("secret_header")), SecretValue: new(v.text("secret_value")),
+	}
+	if v.bad != nil {
+		return v.bad
+	}
+	if _, err := p.manage.UpdateSite(v.ctx, v.Actor, v.pathID("id"), want); err != nil {
+		return err
+	}
+	return v.done(v.sitePath("/settings"), v.T("common.saved"))
+}
