@@ -187,6 +187,12 @@ func (s *Service) profileAd(ad *market.Ad, kind market.Kind) error {
 	return nil
 }
 
+// LikelyTopic returns the best guess at an ad's topic, however unsure, or "".
+func (s *Service) LikelyTopic(ad *market.Ad) string {
+	profile := s.cfg.Matcher.Ad(ad).Profile
+	return profile.MainTopic()
+}
+
 // hasClearTopic reports whether an ad would clear the floor of fit on a page that is wholly on its own main topic.
 func (s *Service) hasClearTopic(ad *market.Profile) bool {
 	if len(ad.Topics) == 0 {

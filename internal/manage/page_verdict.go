@@ -54,7 +54,7 @@ func (s *Service) ExplainCampaign(ctx context.Context, actor Actor, id market.ID
 	for _, topic := range page.Profile.Topics {
 		verdict.Topics = append(verdict.Topics, topic.ID)
 	}
-	for _, v := range s.cfg.Decider.Explain(page, &round, ads) {
+	for _, v := range s.verdicts(page, round, ads) {
 		verdict.Ads = append(verdict.Ads, adVerdictOf(v))
 	}
 	return verdict, nil

@@ -72,7 +72,7 @@ func (s *Service) survey(ctx context.Context, actor Actor, campaign market.Campa
 	survey := Survey{Pages: []FittingPage{}, Refused: []Refusal{}, ExpectedCPM: ads[0].ExpectedCPM()}
 	for _, sampled := range sample.pages {
 		if page := s.publicPage(ctx, sampled.PublicPage); page != nil && ctx.Err() == nil {
-			survey.count(page, sampled.slots, s.cfg.Decider.Explain(page, &round, ads)[0])
+			survey.count(page, sampled.slots, s.verdicts(page, round, ads)[0])
 		}
 	}
 	slices.SortStableFunc(survey.Refused, func(a, b Refusal) int { return b.Pages - a.Pages })
@@ -86,7 +86,7 @@ func (s *Service) survey(ctx context.Context, actor Actor, campaign market.Campa
 
 func (v *Survey) count(page *catalog.Page, slots float64, verdict decide.Verdict) {
 	v.Checked++
-	if verdict.Rank > 0 {
+	if verdict.Rank > 0 && verdict.Reason != auction.OwnAdWon {
 		found := FittingPage{page.Address.URL, cmp.Or(verdict.Link.PageTopic, page.Profile.MainTopic()), placeOf(verdict), verdict.Fit, slots}
 		if v.Fitting, v.Pages = v.Fitting+1, append(v.Pages, found); found.Rank == 1 {
 			v.Leading++

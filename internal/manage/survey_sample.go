@@ -75,6 +75,28 @@ func (s *Service) roundFor(t *market.Targeting) auction.Round {
 	return round
 }
 
+// verdicts is Decider.Explain for a page of any size: an ad behind another campaign of its own advertiser
+// gets no slot however many there are, whoever is first. Ads that are not stored are judged as if they were.
+func (s *Service) verdicts(page *catalog.Page, round auction.Round, ads []*auction.Ad) []decide.Verdict {
+	verdicts := s.cfg.Decider.Explain(page, &round, ads)
+	round.Slots = decide.MaxSlots
+	winners := s.cfg.Decider.Winners(nil, page, &round)
+	for i, v := range verdicts {
+		if v.Rank == 0 || !v.Ad.Campaign.Kind.Bids() {
+			continue
+		}
+		behindOwn := slices.ContainsFunc(winners, func(w auction.Candidate) bool {
+			return w.Ad.Campaign.Kind.Bids() && w.Ad.Campaign.ID != v.Ad.Campaign.ID && w.SameAdvertiser(v.Candidate) && auction.Compare(w, v.Candidate) < 0
+		})
+		if behindOwn {
+			verdicts[i].Reason = auction.OwnAdWon
+		} else if v.Reason == auction.OwnAdWon && i == 0 {
+			verdicts[i].Reason = auction.Outranked // a draft that would displace its advertiser's other ad
+		}
+	}
+	return verdicts
+}
+
 // asIfRunning prepares ads as if they were approved, switched on and paid for, so that only pages and rivals decide.
 func (s *Service) asIfRunning(campaign market.Campaign, ads []market.Ad) []*auction.Ad {
 	campaign.Paused, campaign.Start, campaign.End, campaign.Budget, campaign.DailyBudget = false, 0, 0, 0, 0

@@ -53,7 +53,9 @@ type adForm struct {
 	// Upload is a picture that is not saved with the ad yet.
 	Upload    market.ID
 	NoPicture bool
-	change    manage.AdChange
+	// Guessed is set when the form has ticked a topic that the advertiser did not.
+	Guessed bool
+	change  manage.AdChange
 }
 
 // readAd reads the "ad-fields" part over a stored ad, or over none.
@@ -64,6 +66,11 @@ func (v *visit) readAd(stored market.Ad) *adForm {
 	f.Keywords, f.Topics, f.Banner, f.Price = v.lines("keywords"), v.values("topics"), v.checked("banner"), v.price("own_price")
 	f.change = manage.AdChange{
 		Headline: &f.Headline, Body: &f.Body, URL: &f.URL, Language: &f.Language, Keywords: &f.Keywords, Topics: &f.Topics, Banner: &f.Banner, Price: &f.Price,
+	}
+	if fault, ok := errors.AsType[*market.Error](v.refusal); ok && fault.Field == "topics" && len(f.Topics) == 0 {
+		if guess := v.panel.manage.LikelyTopic(&f.Ad); guess != "" {
+			f.Guessed, v.r.PostForm["topics"] = true, []string{guess}
+		}
 	}
 	if f.NoPicture {
 		f.Upload = 0

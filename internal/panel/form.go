@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/trafny/trafny/internal/market"
 )
@@ -29,6 +30,12 @@ func (v *visit) Form(path ...any) *form {
 
 // Sent reports whether this form was just refused, and is being shown again.
 func (f *form) Sent() bool { return f.visit.refusal != nil && f.visit.r.URL.Path == f.Action }
+
+// Refused reports whether this form was just refused over one of some fields, so that a fold that holds them can open.
+func (f *form) Refused(fields ...string) bool {
+	known, ok := errors.AsType[*market.Error](f.visit.refusal)
+	return ok && f.Sent() && slices.Contains(fields, known.Field)
+}
 
 // Key returns a new idempotency key.
 func (f *form) Key() string { return rand.Text() }
