@@ -86,8 +86,9 @@ func check(ctx context.Context, path string) (*ledger.Verification, error) {
 	return &books, err
 }
 
+// mustBeAbsent lets an empty file pass, such as one from mktemp.
 func mustBeAbsent(path string) error {
-	if _, err := os.Lstat(path); err == nil {
+	if info, err := os.Lstat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
 		return fmt.Errorf("%s exists, and is never overwritten: choose another name", path)
 	}
 	return nil
