@@ -74,7 +74,7 @@ document.addEventListener("input", async ({ target }) => {
 });
 
 // On a phone the tabs scroll, and the current one may start out of sight.
-for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+for (const tab of document.querySelectorAll(":is(.tabs, .segments) [aria-current]")) {
   const tabs = /** @type {HTMLElement} */ (tab.parentElement);
   tabs.scrollLeft = tab.getBoundingClientRect().left - tabs.getBoundingClientRect().left - tabs.clientWidth / 3;
 }
