@@ -1,6 +1,7 @@
 package topic
 
 import (
+	"math"
 	"slices"
 
 	"github.com/trafny/trafny/internal/market"
@@ -9,53 +10,6 @@ import (
 // Floor is the least Fit at which an ad is shown.
 const Floor float32 = 0.35
 
-// Relation is how an ad's topic stands to a page's.
-type Relation string
-
-// The relations, strongest first.
-const (
-	Same      Relation = "same"
-	GoesWith  Relation = "goes-with"
-	Related   Relation = "related"
-	SameArea  Relation = "same-area"
-	Unrelated Relation = ""
-)
-
-var strengths = map[Relation]float32{Same: 1, GoesWith: 0.6, Related: 0.35, SameArea: 0.2}
-
-type link struct {
-	topic    int
-	strength float32
-	relation Relation
-}
-
-func (s *Set) buildTable() error {
-	s.links = make([][]link, len(s.topics))
-	for n, t := range s.topics {
-		add := func(to int, relation Relation) {
-			if !slices.ContainsFunc(s.links[n], func(l link) bool { return l.topic == to }) {
-				s.links[n] = append(s.links[n], link{to, strengths[relation], relation})
-			}
-		}
-		add(n, Same)
-		for i, id := range slices.Concat(t.GoesWith, t.Related) {
-			to, ok := s.numbers[id]
-			switch {
-			case !ok:
-				continue
-			case i < len(t.GoesWith):
-				add(to, GoesWith)
-			default:
-				add(to, Related)
-			}
-		}
-		for _, to := range s.areas[s.areaOf[n]].topics {
-			add(to, SameArea)
-		}
-	}
-	return nil
-}
-
 // Reach gives, by topic number, how well an ad wholly on that topic fits a page, from 0 to 1.
 type Reach []float32
 
@@ -63,11 +17,21 @@ type Reach []float32
 func (s *Set) Reach(page *market.Profile, into Reach) Reach {
 	reach := slices.Grow(into[:0], len(s.topics))[:len(s.topics)]
 	clear(reach)
+	var total, best float32
 	for _, t := range page.Topics {
 		if n, ok := s.numbers[t.ID]; ok {
+			total += t.Weight
 			for _, l := range s.links[n] {
 				reach[l.topic] += t.Weight * l.strength
+				best = max(best, reach[l.topic])
 			}
+		}
+	}
+	// A page that is surely on three topics suits an ad on one of them by more than a third.
+	if best > 0 {
+		lift := float32(math.Sqrt(float64(total / best)))
+		for n := range reach {
+			reach[n] = min(1, reach[n]*lift)
 		}
 	}
 	return reach
@@ -79,20 +43,28 @@ type Aim struct {
 	Weights [4]float32
 }
 
+// clearAd is the total weight from which an ad's subject counts as known. A vaguer ad fits every page less.
+var clearAd float32 = 0.7
+
 // Aim returns an ad's aim. Weights are squared, since an ad sells one thing however many it mentions.
 func (s *Set) Aim(ad *market.Profile) Aim {
 	var aim Aim
 	var used int
-	var sum float32
+	var total, squares float32
 	for _, t := range ad.Topics {
-		if n, ok := s.numbers[t.ID]; ok && used < len(aim.Topics) {
+		n, ok := s.numbers[t.ID]
+		if !ok || t.Weight <= 0 {
+			continue
+		}
+		total += t.Weight
+		if used < len(aim.Topics) {
 			aim.Topics[used], aim.Weights[used] = uint16(n), t.Weight*t.Weight
-			sum += aim.Weights[used]
+			squares += aim.Weights[used]
 			used++
 		}
 	}
 	for i := range used {
-		aim.Weights[i] /= max(sum, 0.1)
+		aim.Weights[i] *= min(1, total/clearAd) / squares
 	}
 	return aim
 }
@@ -105,14 +77,21 @@ func (r Reach) Fit(aim *Aim) float32 {
 // MaxBoost is the most that Boost returns.
 const MaxBoost float32 = 1.3
 
+// oneNameBoost leaves room for the ad that shares both the make and the model.
+const oneNameBoost float32 = 1.22
+
 // Boost returns the factor by which an ad that names the page's make, product or place outranks one that does not.
 func Boost(pageNames, adNames []uint32) float32 {
+	boost := float32(1)
 	for _, name := range adNames {
 		if _, found := slices.BinarySearch(pageNames, name); found {
-			return MaxBoost
+			if boost > 1 {
+				return MaxBoost
+			}
+			boost = oneNameBoost
 		}
 	}
-	return 1
+	return boost
 }
 
 // Link is a pair of topics that joins a page and an ad.
@@ -126,16 +105,13 @@ func (s *Set) Explain(page, ad *market.Profile) Link {
 	var best Link
 	var most float32
 	for _, from := range page.Topics {
-		n, ok := s.numbers[from.ID]
-		if !ok || from.Weight <= most {
-			continue
-		}
 		for _, to := range ad.Topics {
-			target, known := s.numbers[to.ID]
-			for _, l := range s.links[n] {
-				if part := from.Weight * l.strength * to.Weight * to.Weight; known && l.topic == target && part > most {
-					best, most = Link{from.ID, to.ID, l.relation}, part
-				}
+			weight := from.Weight * to.Weight * to.Weight
+			if weight <= most {
+				continue
+			}
+			if l := s.linkBetween(from.ID, to.ID); weight*l.strength > most {
+				best, most = Link{from.ID, to.ID, l.relation}, weight*l.strength
 			}
 		}
 	}

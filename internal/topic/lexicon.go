@@ -3,130 +3,209 @@ package topic
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/trafny/trafny/internal/words"
 )
 
-// maxPhrase is the longest term, in words.
-const maxPhrase = 4
-
-// lexicon finds the terms of one language in a text.
+// A lexicon is all that is known of one language's words.
 type lexicon struct {
 	language string
-	// terms is keyed by the roots of a term's words, joined with spaces.
-	terms map[string]*term
-	// prefixes holds the keys of every phrase's first words.
-	prefixes map[string]bool
+	// topical votes for topics, and alarming for sensitive subjects and their harmless settings.
+	topical, alarming *dictionary
+	// usage has every stem of the topics' examples and terms.
+	usage  map[string]*usage
+	tokens *words.Cache[token]
 }
 
-// term is a word or phrase, with the topics that list it.
-type term struct {
-	votes []vote
-	name  bool
+// usage is how the topics' texts use one stem. The votes are its part in each topic's TF-IDF vector.
+type usage struct {
+	rarity float32
+	votes  []vote
+	// common is set if the stem is seen in lower case, and so is no name.
+	common bool
 }
 
-type vote struct {
-	topic  int
-	weight float32
+// form is a word with what it reduces to.
+type form struct {
+	text, root, kin, lemma string
+	key                    phraseKey
+	stop                   bool
 }
 
-const weakWeight = 0.3
-
-func splitTerms(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '\n' })
+func formOf(word, language string) form {
+	f := form{text: word, root: rootOf(word, language), stop: words.IsStop(word, language)}
+	f.key = keyOf(f.root)
+	f.kin, f.lemma = kinOf(word, language)
+	return f
 }
+
+// token is all that a lexicon knows of one word.
+type token struct {
+	key               phraseKey
+	topical, alarming entry
+	usage             *usage
+	// name is the word's hash, if it may be a name. listedName is set if it is one even without a capital.
+	name       uint32
+	listedName bool
+}
+
+var (
+	// weakTerm is the vote of a term that has another common meaning.
+	weakTerm float32 = 0.3
+	// termInExample is the vote that a term gets for a topic by standing in one of its examples.
+	termInExample float32 = 0.2
+	// listedUse is how many examples a word's place in a topic's lists is worth.
+	listedUse float32 = 2
+)
 
 func newLexicon(set *Set, language string) *lexicon {
-	l := &lexicon{language: language, terms: map[string]*term{}, prefixes: map[string]bool{}}
+	l := &lexicon{language: language, topical: newDictionary(language, true), alarming: set.sensitive.dictionary(language)}
 	for n, t := range set.topics {
-		for _, text := range splitTerms(inLanguage(language, t.TermsEN, t.TermsPL)) {
-			l.add(text, vote{n, 1}, false)
-		}
-		for _, text := range splitTerms(t.Names) {
-			l.add(text, vote{n, 1}, true)
-		}
-		for _, text := range splitTerms(t.Weak) {
-			l.add(text, vote{n, weakWeight}, false)
-		}
+		l.topical.addList(t.terms(language), vote{int32(n), 1}, false)
+		l.topical.addList(t.Names, vote{int32(n), 1}, true)
+		l.topical.addList(t.Weak, vote{int32(n), weakTerm}, false)
 	}
-	for _, t := range l.terms {
-		areas := map[int]bool{}
-		for _, v := range t.votes {
-			areas[set.areaOf[v.topic]] = true
-		}
+	spread := make([]float32, len(l.topical.terms))
+	for id, t := range l.topical.terms {
+		spread[id] = float32(set.countAreas(t.votes))
+	}
+	l.study(set)
+	for id, t := range l.topical.terms {
 		for i := range t.votes {
-			t.votes[i].weight /= float32(math.Pow(float64(len(areas)), 0.7))
+			t.votes[i].weight /= sqrt(spread[id])
 		}
 	}
+	l.tokens = words.NewCache(l.tokenOf)
 	return l
 }
 
-func (l *lexicon) root(word string) string {
+// countAreas returns the number of areas that the votes, which are in the topics' order, go to.
+func (s *Set) countAreas(votes []vote) int {
+	count := 0
+	for i, v := range votes {
+		if i == 0 || s.areaOf[v.class] != s.areaOf[votes[i-1].class] {
+			count++
+		}
+	}
+	return count
+}
+
+// stemOf returns the key of a word's usage.
+func (l *lexicon) stemOf(word string) string {
 	if l.language == words.Polish {
-		return words.PolishRoot(words.Fold(word))
+		return rootOf(word, l.language)
 	}
 	return words.EnglishStem(words.Fold(word))
 }
 
-func (l *lexicon) add(text string, v vote, name bool) {
-	phrase := words.Split(text)
-	if len(phrase) == 0 || len(phrase) > maxPhrase || len(phrase) == 1 && words.IsStop(phrase[0].Text, l.language) {
-		return
+// study learns from the topics' examples and lists which words each topic uses.
+func (l *lexicon) study(set *Set) {
+	l.usage = map[string]*usage{}
+	type known struct {
+		usage *usage
+		terms []int32
 	}
-	key := l.root(phrase[0].Text)
-	for _, word := range phrase[1:] {
-		l.prefixes[key] = true
-		key += " " + l.root(word.Text)
+	seen := map[string]known{}
+	var text []words.Word
+	read := func(n int, source string, weight float32, example bool) {
+		text = words.Append(text[:0], source)
+		for _, word := range text {
+			k, ok := seen[word.Text]
+			if !ok && !words.IsStop(word.Text, l.language) {
+				stem := l.stemOf(word.Text)
+				if l.usage[stem] == nil {
+					l.usage[stem] = &usage{}
+				}
+				k = known{l.usage[stem], l.topical.byRoot[rootOf(word.Text, l.language)]}
+			}
+			if !ok {
+				seen[word.Text] = k
+			}
+			if k.usage == nil {
+				continue
+			}
+			k.usage.common = k.usage.common || !word.Capital
+			if last := len(k.usage.votes) - 1; last >= 0 && k.usage.votes[last].class == int32(n) {
+				k.usage.votes[last].weight += weight
+				continue
+			}
+			k.usage.votes = append(k.usage.votes, vote{int32(n), weight})
+			if example {
+				l.addExampleVotes(k.terms, int32(n))
+			}
+		}
 	}
-	t := l.terms[key]
-	if t == nil {
-		t = &term{}
-		l.terms[key] = t
+	for n, t := range set.topics {
+		for _, example := range t.examples(l.language) {
+			read(n, example, 1, true)
+		}
+		for _, list := range [...]string{t.terms(l.language), t.Names, t.Weak} {
+			read(n, list, listedUse, false)
+		}
 	}
-	t.name = t.name || name
-	if !slices.ContainsFunc(t.votes, func(other vote) bool { return other.topic == v.topic }) {
-		t.votes = append(t.votes, v)
+	l.weighUsage(set.Len())
+}
+
+func (t *Topic) examples(language string) []string {
+	if language == words.Polish {
+		return t.ExamplesPL
+	}
+	return t.ExamplesEN
+}
+
+func (l *lexicon) addExampleVotes(terms []int32, class int32) {
+	for _, id := range terms {
+		t := &l.topical.terms[id]
+		if i := slices.IndexFunc(t.votes, func(v vote) bool { return v.class == class }); i >= 0 {
+			t.votes[i].weight += termInExample
+		} else {
+			t.votes = append(t.votes, vote{class, termInExample})
+		}
 	}
 }
 
-// hit is a term as found in a text.
-type hit struct {
-	term      *term
-	key, text string
-	count     float32
+// repetition damps the counts of a word in one topic's texts.
+var repetition float32 = 0.6
+
+// weighUsage turns counts into TF-IDF vectors of unit length.
+func (l *lexicon) weighUsage(topics int) {
+	// Sums are in float64, so that the map's order leaves no mark on the weights.
+	squares := make([]float64, topics)
+	for _, u := range l.usage {
+		u.rarity = float32(math.Log(float64(topics) / float64(len(u.votes))))
+		for i := range u.votes {
+			v := &u.votes[i]
+			v.weight = pow(v.weight, repetition) * u.rarity
+			squares[v.class] += float64(v.weight * v.weight)
+		}
+	}
+	for _, u := range l.usage {
+		for i, v := range u.votes {
+			u.votes[i].weight /= sqrt(float32(squares[v.class]))
+		}
+	}
 }
 
-// find adds the terms of a text to hits, each occurrence counting as weight. The longest phrase at a place wins.
-func (l *lexicon) find(hits []hit, text []words.Word, weight float32) []hit {
-	roots := make([]string, len(text))
-	for i, word := range text {
-		roots[i] = l.root(word.Text)
+func (l *lexicon) tokenOf(word string) token {
+	f := formOf(word, l.language)
+	t := token{key: f.key, topical: l.topical.lookUp(&f), alarming: l.alarming.lookUp(&f)}
+	if f.stop {
+		return t
 	}
-	for i := 0; i < len(text); i++ {
-		var found hit
-		length := 0
-		for end, key := i+1, roots[i]; ; end++ {
-			if t := l.terms[key]; t != nil && (end > i+1 || !words.IsStop(text[i].Text, l.language)) {
-				found, length = hit{term: t, key: key}, end-i
-			}
-			if end == len(text) || !text[end].Joined || !l.prefixes[key] {
-				break
-			}
-			key += " " + roots[end]
+	t.usage = l.usage[l.stemOf(word)]
+	for _, m := range t.topical.plain {
+		if listed := &l.topical.terms[m.term]; m.sureness > shortRoot && (listed.name || listed.sureName) {
+			t.name, t.listedName = nameHash(listed.text), listed.sureName
 		}
-		if length == 0 {
-			continue
-		}
-		at := slices.IndexFunc(hits, func(h hit) bool { return h.term == found.term })
-		if at < 0 {
-			for _, word := range text[i : i+length] {
-				found.text = strings.TrimSpace(found.text + " " + word.Text)
-			}
-			at, hits = len(hits), append(hits, found)
-		}
-		hits[at].count += weight
-		i += length - 1
 	}
-	return hits
+	if t.name == 0 && (t.usage == nil || !t.usage.common) && len(word) > 1 {
+		t.name = nameHash(word)
+	}
+	return t
 }
+
+// nameHash is the same for a name in either language and in any Polish case.
+func nameHash(name string) uint32 { return words.Hash(rootOf(name, words.Polish)) }
+
+// terms returns a language's list. A topic that has only English terms is found by them in Polish text too.
+func (t *Topic) terms(language string) string { return inLanguage(language, t.TermsEN, t.TermsPL) }

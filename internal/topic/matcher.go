@@ -2,7 +2,6 @@ package topic
 
 import (
 	"cmp"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,9 +12,17 @@ import (
 	"github.com/trafny/trafny/internal/words"
 )
 
+// method is part of every profile's version. Raise it with any change to the code that
+// makes a text's profile differ, and stored profiles are made again. A test reminds you.
+const method = "1"
+
+// modelMark stands in the version of a profile that the model took part in.
+const modelMark = "+model."
+
 // Matcher makes profiles. It is safe for concurrent use.
 type Matcher struct {
 	set             *Set
+	termsVersion    string
 	english, polish func() *lexicon
 	space           atomic.Pointer[space]
 }
@@ -23,37 +30,41 @@ type Matcher struct {
 // NewMatcher returns a matcher that goes by terms. Each language's terms are prepared on first use.
 func NewMatcher(set *Set) *Matcher {
 	return &Matcher{
-		set:     set,
-		english: sync.OnceValue(func() *lexicon { return newLexicon(set, words.English) }),
-		polish:  sync.OnceValue(func() *lexicon { return newLexicon(set, words.Polish) }),
+		set:          set,
+		termsVersion: method + "." + set.digest,
+		english:      sync.OnceValue(func() *lexicon { return newLexicon(set, words.English) }),
+		polish:       sync.OnceValue(func() *lexicon { return newLexicon(set, words.Polish) }),
 	}
 }
 
 // Prepare does now what the first texts would otherwise wait for.
 func (m *Matcher) Prepare() {
-	m.english()
+	var preparing sync.WaitGroup
+	preparing.Go(func() { m.english() })
 	m.polish()
-	words.PolishLemma("gotowe")
+	preparing.Wait()
 }
 
 // Set returns the matcher's topics.
 func (m *Matcher) Set() *Set { return m.set }
 
-// Version names the topic files and the model in use. Every profile carries it.
-func (m *Matcher) Version() string { return m.version(m.UsesModel()) }
+// UsesModel reports whether UseModel has succeeded.
+func (m *Matcher) UsesModel() bool { return m.space.Load() != nil }
 
-const byModel = "+model"
-
-func (m *Matcher) version(model bool) string {
-	if model {
-		return m.set.digest + byModel
+// Version names the method, the topic files and the model in use. Every profile carries it.
+func (m *Matcher) Version() string {
+	if m.UsesModel() {
+		return m.modelVersion()
 	}
-	return m.set.digest
+	return m.termsVersion
 }
 
+func (m *Matcher) modelVersion() string { return m.termsVersion + modelMark + spaceDigest() }
+
 // Stale reports whether a profile of the given version should be made again.
+// A matcher without the model leaves the model's profiles alone.
 func (m *Matcher) Stale(version string) bool {
-	return version != m.Version() && version != m.version(true)
+	return version != m.Version() && version != m.modelVersion()
 }
 
 // Analysis is a profile with its reasons.
@@ -66,35 +77,50 @@ type Analysis struct {
 }
 
 // ByModel reports whether the model took part in the analysis.
-func (a *Analysis) ByModel() bool { return strings.HasSuffix(a.Version, byModel) }
+func (a *Analysis) ByModel() bool { return strings.Contains(a.Version, modelMark) }
 
-// Evidence is what in a text speaks for a topic.
+// Evidence is what in a text speaks for a topic or a sensitive subject.
 type Evidence struct {
-	Words   []string
+	// Words are the terms found, as the text has them but in lower case, weightiest first.
+	Words []string
+	// Passage is the part of the text that the model found closest. It is empty without the model.
 	Passage string
 }
 
 // Page analyses a page.
 func (m *Matcher) Page(content market.Content) Analysis {
-	lead := words.Split(content.Title + ".\n" + content.Stressed)
-	body := words.Split(content.Text + ".\n" + content.Summary)
-	language := words.Language(slices.Concat(lead, body), content.Language)
-	analysis := m.analyse(lead, body, language, m.space.Load().cosines(content.Title+" "+content.Text))
-	analysis.Words = words.Index(slices.Concat(lead, body), language)
+	title, stressed := cut(content.Title, maxTitle), cut(content.Stressed, maxStressed)
+	summary, body := cut(content.Summary, maxSummary), cut(content.Text, maxText)
+	t := newText([]string{title, stressed}, []string{body, summary})
+	language := words.Language(t.words, content.Language)
+	meaning := m.space.Load().read(title, stressed, cut(summary, passageSummary), body)
+	found := m.score(t, language, meaning)
+	analysis := m.explain(found, language, meaning)
+	analysis.Words = words.Index(t.words, language)
+	m.set.flag(&analysis, found.reading, meaning)
 	return analysis
 }
 
-// Ad analyses an ad.
+// Ad analyses an ad. Topics that its advertiser chose stand in place of those found.
 func (m *Matcher) Ad(ad *market.Ad) Analysis {
-	return m.ad(ad, m.space.Load().cosines(ad.Headline+" "+ad.Body))
+	if len(ad.Topics) > 0 {
+		analysis := m.ad(ad, nil)
+		analysis.Version = m.Version() // the model has nothing to add
+		return analysis
+	}
+	return m.ad(ad, m.space.Load().read(ad.Headline+".", ad.Body, strings.Join(ad.Keywords, ", ")))
 }
 
 // AdByTerms analyses an ad without the model, which is hundreds of times as quick.
 func (m *Matcher) AdByTerms(ad *market.Ad) Analysis { return m.ad(ad, nil) }
 
-func (m *Matcher) ad(ad *market.Ad, cosines []float64) Analysis {
-	lead, body := words.Split(ad.Headline+".\n"+strings.Join(ad.Keywords, ", ")), words.Split(ad.Body)
-	analysis := m.analyse(lead, body, cmp.Or(ad.Language, words.Language(slices.Concat(lead, body), "")), cosines)
+func (m *Matcher) ad(ad *market.Ad, meaning *meaning) Analysis {
+	t := newText([]string{ad.Headline, cut(strings.Join(ad.Keywords, ", "), maxStressed)}, []string{ad.Body})
+	language := ad.Language
+	if language == "" {
+		language = words.Language(t.words, "")
+	}
+	analysis := m.explain(m.score(t, language, meaning), language, meaning)
 	if len(ad.Topics) > 0 {
 		analysis.Topics, analysis.Evidence = Declared(ad.Topics).Topics, make([]Evidence, len(ad.Topics))
 	}
@@ -108,58 +134,83 @@ func (m *Matcher) URL(address string) market.Profile {
 		return market.Profile{}
 	}
 	query, _ := url.QueryUnescape(u.RawQuery)
-	text := words.Split(u.Path + " . " + query)
-	profile := m.analyse(text, nil, "", nil).Profile
-	profile.Words = words.Index(text, "")
-	return profile
+	t := newText([]string{cut(u.Path, maxTitle), cut(query, maxTitle)}, nil)
+	t.words = slices.DeleteFunc(t.words, func(word words.Word) bool { return addressWords[word.Text] })
+	t.cased = false
+	found := m.score(t, "", nil)
+	return market.Profile{Version: m.termsVersion, Topics: m.set.weigh(found.scores), Names: found.names(found.hits), Words: words.Index(t.words, "")}
 }
 
-func (m *Matcher) analyse(lead, body []words.Word, language string, cosines []float64) Analysis {
-	var hits []hit
+// addressWords say how a site is built, not what it is about.
+var addressWords = func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(`html htm shtml php asp aspx jsp cgi amp index default home page pages post posts article articles blog
+		category tag tags archive content node id view viewtopic thread forum topic search wp en pl www strona artykul artykuly wpis kategoria temat watek`) {
+		set[word] = true
+	}
+	return set
+}()
+
+// score gives each topic its score from all the evidence. A text in neither
+// language is read as both, and the reading that says more is taken.
+func (m *Matcher) score(t *text, language string, meaning *meaning) scored {
+	var found scored
 	if language != words.Polish {
-		hits = m.english().find(m.english().find(hits, lead, 2), body, 1)
+		found = m.set.scoreWords(m.english().read(t))
 	}
-	if language == words.Polish || language == "" {
-		hits = m.polish().find(m.polish().find(hits, lead, 2), body, 1)
-	}
-	analysis := Analysis{Profile: market.Profile{Version: m.version(cosines != nil), Language: language}}
-	if len(hits) == 0 && cosines == nil {
-		return analysis
-	}
-	sums, areaSums := make([]float64, m.set.Len()), make([]float64, len(m.set.areas))
-	for _, h := range hits {
-		for _, v := range h.term.votes {
-			part := float64(v.weight) * (1 + math.Log(float64(h.count)))
-			sums[v.topic] += part
-			areaSums[m.set.areaOf[v.topic]] += part
-		}
-		if h.term.name {
-			analysis.Names = append(analysis.Names, words.Hash(h.key))
+	if language != words.English {
+		if polish := m.set.scoreWords(m.polish().read(t)); found.reading == nil || slices.Max(polish.scores) > slices.Max(found.scores) {
+			found = polish
 		}
 	}
-	slices.Sort(analysis.Names)
-	total := 0.0
-	for n := range sums {
-		sums[n] = math.Pow(1+sums[n]+0.15*areaSums[m.set.areaOf[n]], 4)
-		if cosines != nil {
-			sums[n] *= math.Exp(10 * cosines[n])
-		}
-		total += sums[n]
+	if cmp.Or(language, found.lexicon.language) != found.lexicon.language {
+		scale(found.scores, inOtherLanguage)
 	}
-	for n, odds := range sums {
-		if weight := float32(odds / total); weight >= leastWeight {
-			analysis.Topics = append(analysis.Topics, market.TopicWeight{ID: m.set.topics[n].ID, Weight: weight})
-		}
+	switch {
+	case meaning == nil:
+		scale(found.scores, withoutModel)
+	case len(t.words) > 0:
+		m.set.addMeaning(found.scores, meaning)
 	}
-	analysis.Topics = strongest(analysis.Topics)
+	return found
+}
+
+func (m *Matcher) explain(found scored, language string, meaning *meaning) Analysis {
+	analysis := Analysis{Profile: market.Profile{
+		Version: m.termsVersion, Language: language, Topics: m.set.weigh(found.scores), Names: found.names(found.hits),
+	}}
+	if meaning != nil {
+		analysis.Version = m.modelVersion()
+	}
 	for _, t := range analysis.Topics {
-		var evidence Evidence
-		for _, h := range hits {
-			if len(evidence.Words) < 8 && slices.ContainsFunc(h.term.votes, func(v vote) bool { return v.topic == m.set.numbers[t.ID] }) {
-				evidence.Words = append(evidence.Words, h.text)
-			}
+		n := m.set.numbers[t.ID]
+		evidence := Evidence{Words: found.evidenceFor(n)}
+		if meaning != nil {
+			evidence.Passage = meaning.closestPassage(meaning.space.topics[n])
 		}
 		analysis.Evidence = append(analysis.Evidence, evidence)
 	}
 	return analysis
 }
+
+// evidenceFor returns a topic's listed terms in the text, or else whatever words gave it its score.
+func (s scored) evidenceFor(topic int) []string {
+	if listed := s.wordsFor(s.hits, topic, termInExample+0.01); listed != nil {
+		return listed
+	}
+	var used []string
+	for i, t := range s.tokens {
+		if t.usage == nil || t.usage.rarity < tellingRarity || slices.Contains(used, s.words[i].Text) {
+			continue
+		}
+		if slices.ContainsFunc(t.usage.votes, func(v vote) bool { return int(v.class) == topic }) {
+			if used = append(used, s.words[i].Text); len(used) == shownWords {
+				break
+			}
+		}
+	}
+	return used
+}
+
+// tellingRarity is that of a word used by one topic in ten.
+const tellingRarity = 2.3

@@ -1,8 +1,10 @@
 package topic
 
 import (
+	"errors"
 	"fmt"
-	"math"
+	"slices"
+	"strings"
 )
 
 // Model turns a text into a vector that stands for its meaning. It must be safe for concurrent use.
@@ -10,48 +12,103 @@ type Model interface {
 	Encode(text string) ([]float32, error)
 }
 
-// space places texts among the topics.
+// space places texts among the topics, the sensitive subjects and the harmless settings.
 type space struct {
-	model   Model
-	centres [][]float32
+	model Model
+	*geometry
+	areas, topics, subjects, settings []*vector
 }
 
-// UseModel makes the matcher go by the model as well as by terms from now on.
+// UseModel makes the matcher go by the model as well as by terms from now on. It must be the
+// model that the built-in topics were placed with. A folder's topics are encoded now, at about a second each.
 func (m *Matcher) UseModel(model Model) error {
-	s := &space{model: model}
-	for _, t := range m.set.topics {
-		centre, err := model.Encode(t.NameEN)
-		if err != nil {
-			return fmt.Errorf("topic %s: %w", t.ID, err)
-		}
-		s.centres = append(s.centres, centre)
+	g, centres, err := decodeSpace(builtInSpace)
+	if err != nil {
+		return err
 	}
-	m.space.Store(s)
+	probe, err := encode(model, probeText)
+	if err != nil {
+		return err
+	}
+	if probe.dot(&g.Probe) < 0.98 {
+		return errors.New("this is not the model that the topics were made for")
+	}
+	var placed []*vector
+	for _, s := range m.set.samples() {
+		centre := centres[s.fingerprint()]
+		if centre == nil {
+			vectors, err := s.encode(model)
+			if err != nil {
+				return fmt.Errorf("topic %s: %w", s.id, err)
+			}
+			centre = g.centre(vectors)
+		}
+		placed = append(placed, centre)
+	}
+	topics, subjects := m.set.Len(), len(m.set.sensitive.Subjects)
+	m.space.Store(&space{
+		model: model, geometry: g, areas: m.set.areaDirections(centres, placed),
+		topics: placed[:topics], subjects: placed[topics : topics+subjects], settings: placed[topics+subjects:],
+	})
 	return nil
 }
 
-// UsesModel reports whether UseModel has succeeded.
-func (m *Matcher) UsesModel() bool { return m.space.Load() != nil }
+const (
+	// maxPassages and passageWords bound a page's cost: the model's time grows with the tokens that it reads.
+	maxPassages  = 4
+	passageWords = 64
+	// sampledWords is the start of the text that passages are spread over. Comments and footers come after it.
+	sampledWords = 1200
+	// passageSummary, in bytes, keeps a page's description from taking the place of its text.
+	passageSummary = 300
+)
 
-// cosines returns a text's closeness to each topic, or nil without a working model.
-func (s *space) cosines(text string) []float64 {
+// meaning is a text as the model reads it. The vectors are whitened.
+type meaning struct {
+	space    *space
+	passages []string
+	vectors  []*vector
+	whole    *vector
+}
+
+// read encodes passages from the parts of a text. It returns nil if there
+// is no model or it fails, and the text then goes by terms, as its version says.
+func (s *space) read(parts ...string) *meaning {
 	if s == nil {
 		return nil
 	}
-	vector, err := s.model.Encode(text)
-	if err != nil {
-		return nil
+	m := &meaning{space: s, passages: passagesOf(strings.Join(parts, " "))}
+	var mean vector
+	for _, passage := range m.passages {
+		v, err := encode(s.model, passage)
+		if err != nil {
+			return nil
+		}
+		mean.add(v, 1/float32(len(m.passages)))
+		m.vectors = append(m.vectors, s.place(v, ofExamples))
 	}
-	cosines := make([]float64, len(s.centres))
-	for n, centre := range s.centres {
-		cosines[n] = dot(centre, vector) / math.Sqrt(dot(centre, centre)*dot(vector, vector))
-	}
-	return cosines
+	m.whole = s.place(&mean, ofExamples)
+	return m
 }
 
-func dot(a, b []float32) (sum float64) {
-	for i := range a {
-		sum += float64(a[i] * b[i])
+// passagesOf returns evenly spread runs of a text's words. The first starts with the title.
+func passagesOf(text string) []string {
+	all := strings.Fields(text)
+	all = all[:min(len(all), sampledWords)]
+	passages := make([]string, min(maxPassages, (len(all)+passageWords-1)/passageWords))
+	for i := range passages {
+		start, next := i*len(all)/len(passages), (i+1)*len(all)/len(passages)
+		passages[i] = strings.Join(all[start:min(next, start+passageWords)], " ")
 	}
-	return sum
+	return passages
+}
+
+func (m *meaning) topicCosines() []float32 { return m.whole.cosines(m.space.topics) }
+
+func (m *meaning) closestPassage(centre *vector) string {
+	if len(m.passages) == 0 {
+		return ""
+	}
+	cosines := centre.cosines(m.vectors)
+	return m.passages[slices.Index(cosines, slices.Max(cosines))]
 }

@@ -33,6 +33,17 @@ type Topic struct {
 // Name returns the topic's name in Polish for "pl", and in English otherwise.
 func (t Topic) Name(language string) string { return inLanguage(language, t.NameEN, t.NamePL) }
 
+// splitTerms returns the terms of a list.
+func splitTerms(list string) []string {
+	var terms []string
+	for term := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if term = strings.TrimSpace(term); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
 func inLanguage(language, english, polish string) string {
 	if language == words.Polish && polish != "" {
 		return polish
@@ -48,7 +59,8 @@ type Set struct {
 	areaOf []int
 	areas  []area
 	// links gives, for each topic of a page, the topics of ads that suit it.
-	links [][]link
+	links     [][]link
+	sensitive sensitiveData
 	// digest changes whenever the files do.
 	digest string
 }
@@ -56,6 +68,15 @@ type Set struct {
 type area struct {
 	id, nameEN, namePL string
 	topics             []int
+}
+
+// sumByArea adds up the values of each area's topics.
+func (s *Set) sumByArea(values []float32) []float32 {
+	sums := make([]float32, len(s.areas))
+	for n, area := range s.areaOf {
+		sums[area] += values[n]
+	}
+	return sums
 }
 
 // Len returns the number of topics.

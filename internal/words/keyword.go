@@ -1,63 +1,78 @@
 package words
 
-import (
-	"hash/fnv"
-	"slices"
+import "slices"
+
+// Hash is the stored form of a word. Profiles keep these, so it must never change. It is 32-bit FNV-1a.
+func Hash(parts ...string) uint32 {
+	hash := uint32(2166136261)
+	for _, part := range parts {
+		for i := range len(part) {
+			hash = (hash ^ uint32(part[i])) * fnvPrime
+		}
+		hash *= fnvPrime
+	}
+	return hash
+}
+
+const fnvPrime = 16777619
+
+// HashPair joins the hashes of two neighbours.
+func HashPair(first, second uint32) uint32 { return (first<<13|first>>19)*fnvPrime ^ second }
+
+// reading is a word as one language reads it. The hashes include the language,
+// or the Polish root of "care" would be found on an English page about a car.
+type reading struct {
+	stop        bool
+	root, lemma uint32
+}
+
+var (
+	englishReadings = NewCache(func(word string) reading {
+		stem := Hash(English, EnglishStem(Fold(word)))
+		return reading{IsStop(word, English), stem, stem}
+	})
+	polishReadings = NewCache(func(word string) reading {
+		return reading{IsStop(word, Polish), Hash(Polish, PolishRoot(Fold(word))), Hash(Polish, PolishRoot(Fold(PolishLemma(word))))}
+	})
 )
 
-// Hash is the stored form of a root or of a pair of roots. Profiles keep these, so it must never change.
-func Hash(parts ...string) uint32 {
-	hash := fnv.New32a()
-	for _, part := range parts {
-		hash.Write([]byte(part))
-		hash.Write([]byte{0})
+func readingsOf(language string) []*Cache[reading] {
+	switch language {
+	case Polish:
+		return []*Cache[reading]{polishReadings}
+	case "":
+		return []*Cache[reading]{polishReadings, englishReadings}
 	}
-	return hash.Sum32()
+	return []*Cache[reading]{englishReadings}
 }
-
-func root(word, language string) string {
-	if language == Polish {
-		return PolishRoot(Fold(word))
-	}
-	return EnglishStem(Fold(word))
-}
-
-func lemmaRoot(word string) string { return PolishRoot(Fold(PolishLemma(word))) }
 
 // Index returns the sorted hashes in which a Keyword is looked up: one for each
 // word's root, and one for each pair of neighbours. Stop words are passed over.
-// A text in an unknown language is indexed as both Polish and English.
+// A text in an unknown language is indexed as both Polish and English, and one in a third language as English.
 func Index(text []Word, language string) []uint32 {
-	languages := []string{language}
-	if language == "" {
-		languages = []string{Polish, English}
-	}
-	var hashes []uint32
-	for _, language := range languages {
-		roots, previous := map[string]string{}, ""
+	hashes := make([]uint32, 0, 2*len(text))
+	for _, readings := range readingsOf(language) {
+		var previous *reading
 		for _, word := range text {
 			if !word.Joined {
-				previous = ""
+				previous = nil
 			}
-			if IsStop(word.Text, language) {
+			current := readings.Get(word.Text)
+			if current.stop {
 				continue
 			}
-			current, seen := roots[word.Text]
-			if !seen {
-				current = root(word.Text, language)
-				roots[word.Text], hashes = current, append(hashes, Hash(current))
-				if language == Polish {
-					hashes = append(hashes, Hash(lemmaRoot(word.Text)))
-				}
+			hashes = append(hashes, current.root)
+			if current.lemma != current.root {
+				hashes = append(hashes, current.lemma)
 			}
-			if previous != "" {
-				hashes = append(hashes, Hash(previous, current))
+			if previous != nil {
+				hashes = append(hashes, HashPair(previous.root, current.root))
 			}
 			previous = current
 		}
 	}
 	slices.Sort(hashes)
-	return slices.Clip(slices.Compact(hashes))
+	return slices.Clone(slices.Compact(hashes))
 }
 
 // Keyword is a word or a phrase, ready to be looked up.
@@ -69,17 +84,22 @@ type Keyword struct {
 // Compile prepares a keyword. One that holds only stop words is in no text.
 func Compile(phrase string) Keyword {
 	var keyword Keyword
-	for _, language := range []string{Polish, English} {
-		text := slices.DeleteFunc(Split(phrase), func(word Word) bool { return IsStop(word.Text, language) })
+	for _, readings := range readingsOf("") {
+		var text []*reading
+		for _, word := range Split(phrase) {
+			if r := readings.Get(word.Text); !r.stop {
+				text = append(text, r)
+			}
+		}
 		if len(text) == 1 {
-			keyword.readings = append(keyword.readings, []uint32{Hash(root(text[0].Text, language))})
-			if language == Polish {
-				keyword.readings = append(keyword.readings, []uint32{Hash(lemmaRoot(text[0].Text))})
+			keyword.readings = append(keyword.readings, []uint32{text[0].root})
+			if text[0].lemma != text[0].root {
+				keyword.readings = append(keyword.readings, []uint32{text[0].lemma})
 			}
 		}
 		var pairs []uint32
 		for i := 1; i < len(text); i++ {
-			pairs = append(pairs, Hash(root(text[i-1].Text, language), root(text[i].Text, language)))
+			pairs = append(pairs, HashPair(text[i-1].root, text[i].root))
 		}
 		if len(pairs) > 0 {
 			keyword.readings = append(keyword.readings, pairs)

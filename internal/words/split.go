@@ -24,12 +24,14 @@ type Word struct {
 const maxWordLength = 60
 
 // Split returns the words of a text. An English possessive and a Polish ending after an apostrophe are dropped.
-func Split(text string) []Word {
+func Split(text string) []Word { return Append(make([]Word, 0, len(text)/6+1), text) }
+
+// Append adds the words of a text to words.
+func Append(words []Word, text string) []Word {
 	text = norm.NFC.String(strings.ReplaceAll(text, "\u00ad", ""))
-	words := make([]Word, 0, len(text)/6+1)
 	start, joined, afterApostrophe := -1, false, false
 	for i, r := range text + " " {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || start >= 0 && (r == '+' || r == '#') && i-start == 1 {
+		if 'a' <= r && r <= 'z' || r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r)) || start >= 0 && (r == '+' || r == '#') && i-start == 1 {
 			if start < 0 {
 				start = i
 			}
@@ -56,15 +58,26 @@ func Fold(text string) string {
 	if isASCII(text) {
 		return text
 	}
+	// Polish letters go first, as decomposing is slow and they are most of what is folded.
+	if text = strings.Map(foldPolish, text); isASCII(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
-		switch {
-		case r == 'ł':
-			return 'l'
-		case unicode.Is(unicode.Mn, r):
+		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return r
 	}, norm.NFD.String(text))
+}
+
+func foldPolish(r rune) rune {
+	const accented, plain = "ąćęłńóśźż", "acelnoszz" // each accented letter takes two bytes
+	if r >= utf8.RuneSelf {
+		if i := strings.IndexRune(accented, r); i >= 0 {
+			return rune(plain[i/2])
+		}
+	}
+	return r
 }
 
 func isASCII(text string) bool {

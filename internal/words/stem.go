@@ -16,6 +16,26 @@ func EnglishStem(word string) string {
 	return env.Current()
 }
 
+// EnglishRoot cuts the plural ending off a folded word. Unlike EnglishStem it keeps
+// "marketing" from "market" and "universe" from "university".
+func EnglishRoot(folded string) string {
+	const shortestRoot = 3
+	root := folded
+	if n := len(root); n > shortestRoot && root[n-1] == 's' && root[n-2] != 's' && root[n-2] != 'u' && root != "news" {
+		root = root[:n-1]
+	}
+	// The e of "batteries" and "boxes" belongs to the ending, and that of "movies" and "niches" does not. Both lose it.
+	if rest, ok := strings.CutSuffix(root, "ie"); ok && len(root) > shortestRoot {
+		return rest + "y"
+	}
+	for _, ending := range [...]string{"che", "she", "sse", "xe", "oe"} {
+		if strings.HasSuffix(root, ending) && len(root) > shortestRoot {
+			return root[:len(root)-1]
+		}
+	}
+	return root
+}
+
 // The table takes 55 ms to load, which a command that reads no Polish should not pay.
 var polishTable = sync.OnceValue(func() stempel.Trie {
 	table, err := stempel.LoadTrie()

@@ -1,0 +1,139 @@
+package topic
+
+import (
+	"slices"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/words"
+)
+
+// sensitiveData is the files of data/sensitive, which explain their fields.
+type sensitiveData struct {
+	Subjects []class   `toml:"subject"`
+	Settings []setting `toml:"setting"`
+	IdiomsEN string    `toml:"idioms_en"`
+	IdiomsPL string    `toml:"idioms_pl"`
+}
+
+// class is what marks a subject or a setting.
+type class struct {
+	ID         string   `toml:"id"`
+	TermsEN    string   `toml:"terms_en"`
+	TermsPL    string   `toml:"terms_pl"`
+	WeakEN     string   `toml:"weak_en"`
+	WeakPL     string   `toml:"weak_pl"`
+	ExamplesEN []string `toml:"examples_en"`
+	ExamplesPL []string `toml:"examples_pl"`
+}
+
+// setting is a kind of page on which alarming words are harmless.
+type setting struct {
+	class
+	Excuses  []string `toml:"excuses"`
+	Strength float32  `toml:"strength"`
+	Areas    []string `toml:"areas"`
+	Topics   []string `toml:"topics"`
+}
+
+// classes returns the subjects and then the settings, in the order that votes number them.
+func (d *sensitiveData) classes() []class {
+	classes := slices.Clone(d.Subjects)
+	for _, s := range d.Settings {
+		classes = append(classes, s.class)
+	}
+	return classes
+}
+
+const weakAlarm = 0.25
+
+func (d *sensitiveData) dictionary(language string) *dictionary {
+	dict := newDictionary(language, false)
+	for n, c := range d.classes() {
+		dict.addList(inLanguage(language, c.TermsEN, c.TermsPL), vote{int32(n), 1}, false)
+		dict.addList(inLanguage(language, c.WeakEN, c.WeakPL), vote{int32(n), weakAlarm}, false)
+	}
+	dict.addList(inLanguage(language, d.IdiomsEN, d.IdiomsPL), vote{}, false)
+	return dict
+}
+
+var Debug func(subject string, f [8]float32, words []string)
+
+// flag adds the sensitive subjects to a page's analysis.
+func (s *Set) flag(analysis *Analysis, r *reading, meaning *meaning) {
+	d := &s.sensitive
+	hits := r.find(r.lexicon.alarming, func(t *token) *entry { return &t.alarming })
+	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.sureness <= shortRoot })
+	votes := sumVotes(hits, len(d.Subjects)+len(d.Settings))
+	for n, subject := range d.Subjects {
+		signs := signs{votes: votes[n], length: len(r.words), knownLanguage: analysis.Language == "" || analysis.Language == r.lexicon.language}
+		for _, h := range hits {
+			if slices.Contains(h.term.votes, vote{int32(n), 1}) {
+				signs.sureTerms++
+			}
+		}
+		for i := range d.Settings {
+			if slices.Contains(d.Settings[i].Excuses, subject.ID) {
+				signs.excuse = max(signs.excuse, s.excuse(&d.Settings[i], analysis.Topics, votes[len(d.Subjects)+i]))
+			}
+		}
+		if meaning != nil && len(r.words) > 0 {
+			signs.byModel = true
+			signs.cosine = meaning.whole.dot(meaning.space.subjects[n])
+			signs.harmlessCosine = slices.Max(meaning.whole.cosines(meaning.space.settings))
+		}
+		if Debug != nil {
+			var top float32
+			if signs.byModel {
+				top = slices.Max(meaning.topicCosines())
+			}
+			Debug(subject.ID, [8]float32{signs.votes, float32(signs.sureTerms), float32(signs.length), signs.excuse, signs.cosine, signs.harmlessCosine, top, signs.score()}, r.wordsFor(hits, n, weakAlarm))
+		}
+		if signs.score() > 0 {
+			evidence := Evidence{Words: r.wordsFor(hits, n, weakAlarm)}
+			if meaning != nil {
+				evidence.Passage = meaning.closestPassage(meaning.space.subjects[n])
+			}
+			analysis.Sensitive, analysis.SensitiveEvidence = append(analysis.Sensitive, subject.ID), append(analysis.SensitiveEvidence, evidence)
+		}
+	}
+}
+
+// excuse returns how far a page is in a setting, times the setting's strength.
+func (s *Set) excuse(in *setting, topics []market.TopicWeight, votes float32) float32 {
+	var onTopic float32
+	for _, t := range topics {
+		if known := &s.topics[s.numbers[t.ID]]; slices.Contains(in.Topics, t.ID) || slices.Contains(in.Areas, known.Area) {
+			onTopic += t.Weight
+		}
+	}
+	if in.TermsEN == "" {
+		return in.Strength * onTopic
+	}
+	// The topic alone is not enough: an actor's obituary is on films too.
+	return in.Strength * min(1, 0.65*onTopic+0.6*votes/(votes+2))
+}
+
+// signs is the evidence for one subject on one page.
+type signs struct {
+	votes                  float32
+	sureTerms, length      int
+	knownLanguage          bool
+	excuse                 float32
+	byModel                bool
+	cosine, harmlessCosine float32
+}
+
+// score is positive if the page is on the subject.
+func (s *signs) score() float32 {
+	needed := 2 * sqrt(max(1, float32(s.length)/100))
+	score := log((0.3 + s.votes*(1-s.excuse)) / needed)
+	if s.sureTerms == 0 {
+		score--
+	}
+	if s.byModel {
+		score += 5 * (s.cosine - max(0.2, s.harmlessCosine))
+	}
+	return score
+}
+
+var _ = words.Polish
