@@ -8,7 +8,7 @@ import (
 )
 
 // Floor is the least Fit at which an ad is shown.
-const Floor float32 = 0.35
+const Floor float32 = 0.4
 
 // Reach gives, by topic number, how well an ad wholly on that topic fits a page, from 0 to 1.
 type Reach []float32

@@ -69,6 +69,8 @@ type meaning struct {
 	passages []string
 	vectors  []*vector
 	whole    *vector
+	// topicCosines compares whole with each topic.
+	topicCosines []float32
 }
 
 // read encodes passages from the parts of a text. It returns nil if there
@@ -88,6 +90,7 @@ func (s *space) read(parts ...string) *meaning {
 		m.vectors = append(m.vectors, s.place(v, ofExamples))
 	}
 	m.whole = s.place(&mean, ofExamples)
+	m.topicCosines = m.whole.cosines(s.topics)
 	return m
 }
 
@@ -102,8 +105,6 @@ func passagesOf(text string) []string {
 	}
 	return passages
 }
-
-func (m *meaning) topicCosines() []float32 { return m.whole.cosines(m.space.topics) }
 
 func (m *meaning) closestPassage(centre *vector) string {
 	if len(m.passages) == 0 {

@@ -92,9 +92,9 @@ func (r *reading) usageCosines(topics int) []float32 {
 
 // addMeaning adds the model's evidence to scores.
 func (s *Set) addMeaning(scores []float32, m *meaning) {
-	topics, areas := m.whole.cosines(m.space.topics), m.whole.cosines(m.space.areas)
+	areas := m.whole.cosines(m.space.areas)
 	for n, area := range s.areaOf {
-		scores[n] += perTopicCosine*topics[n] + perAreaCosine*areas[area]
+		scores[n] += perTopicCosine*m.topicCosines[n] + perAreaCosine*areas[area]
 	}
 }
 

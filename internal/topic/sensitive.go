@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/trafny/trafny/internal/market"
-	"github.com/trafny/trafny/internal/words"
 )
 
 // sensitiveData is the files of data/sensitive, which explain their fields.
@@ -44,7 +43,8 @@ func (d *sensitiveData) classes() []class {
 	return classes
 }
 
-const weakAlarm = 0.25
+// weakAlarm is the vote of a weak term.
+const weakAlarm = 0.35
 
 func (d *sensitiveData) dictionary(language string) *dictionary {
 	dict := newDictionary(language, false)
@@ -58,35 +58,39 @@ func (d *sensitiveData) dictionary(language string) *dictionary {
 
 var Debug func(subject string, f [8]float32, words []string)
 
+// The model's cosine with a subject counts as far as it is above that with every
+// harmless setting, above leastCosine, and within topicLead of the best topic's.
+const (
+	leastCosine = 0.22
+	topicLead   = 0.15
+)
+
 // flag adds the sensitive subjects to a page's analysis.
 func (s *Set) flag(analysis *Analysis, r *reading, meaning *meaning) {
 	d := &s.sensitive
 	hits := r.find(r.lexicon.alarming, func(t *token) *entry { return &t.alarming })
 	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.sureness <= shortRoot })
 	votes := sumVotes(hits, len(d.Subjects)+len(d.Settings))
+	margins := make([]float32, len(d.Subjects))
+	if meaning != nil && len(r.words) > 0 {
+		harmless := max(leastCosine, slices.Max(meaning.whole.cosines(meaning.space.settings)), slices.Max(meaning.topicCosines)-topicLead)
+		for n, cosine := range meaning.whole.cosines(meaning.space.subjects) {
+			margins[n] = cosine - harmless
+		}
+	}
 	for n, subject := range d.Subjects {
-		signs := signs{votes: votes[n], length: len(r.words), knownLanguage: analysis.Language == "" || analysis.Language == r.lexicon.language}
-		for _, h := range hits {
-			if slices.Contains(h.term.votes, vote{int32(n), 1}) {
-				signs.sureTerms++
-			}
+		signs := signs{
+			votes: votes[n], length: len(r.words), margin: margins[n],
+			sureTerm:      slices.ContainsFunc(hits, func(h hit) bool { return slices.Contains(h.term.votes, vote{int32(n), 1}) }),
+			otherLanguage: analysis.Language != "" && analysis.Language != r.lexicon.language,
 		}
 		for i := range d.Settings {
 			if slices.Contains(d.Settings[i].Excuses, subject.ID) {
 				signs.excuse = max(signs.excuse, s.excuse(&d.Settings[i], analysis.Topics, votes[len(d.Subjects)+i]))
 			}
 		}
-		if meaning != nil && len(r.words) > 0 {
-			signs.byModel = true
-			signs.cosine = meaning.whole.dot(meaning.space.subjects[n])
-			signs.harmlessCosine = slices.Max(meaning.whole.cosines(meaning.space.settings))
-		}
 		if Debug != nil {
-			var top float32
-			if signs.byModel {
-				top = slices.Max(meaning.topicCosines())
-			}
-			Debug(subject.ID, [8]float32{signs.votes, float32(signs.sureTerms), float32(signs.length), signs.excuse, signs.cosine, signs.harmlessCosine, top, signs.score()}, r.wordsFor(hits, n, weakAlarm))
+			Debug(subject.ID, [8]float32{signs.votes, 0, float32(signs.length), signs.excuse, signs.margin, 0, 0, signs.score()}, r.wordsFor(hits, n, weakAlarm))
 		}
 		if signs.score() > 0 {
 			evidence := Evidence{Words: r.wordsFor(hits, n, weakAlarm)}
@@ -115,25 +119,38 @@ func (s *Set) excuse(in *setting, topics []market.TopicWeight, votes float32) fl
 
 // signs is the evidence for one subject on one page.
 type signs struct {
-	votes                  float32
-	sureTerms, length      int
-	knownLanguage          bool
-	excuse                 float32
-	byModel                bool
-	cosine, harmlessCosine float32
+	votes float32
+	// length is the page's, in words.
+	length                  int
+	sureTerm, otherLanguage bool
+	// excuse is the share of the votes that a harmless setting takes away.
+	excuse float32
+	// margin is by how much the model finds the page closer to the subject than to anything harmless. It is 0 without the model.
+	margin float32
 }
+
+const (
+	// neededVotes flags a page of 100 words. The need grows with the root of the length, from that of 60 words.
+	neededVotes = 2.2
+	// noSureTerm is taken off the score of a page that has only weak terms.
+	noSureTerm = 1.2
+	// perMargin multiplies the margin, up to maxLift: the model alone flags no page in a language that has terms.
+	perMargin = 5
+	maxLift   = 1.1
+	// neededMargin flags a page in another language, where there is only the model to go by.
+	neededMargin = 0.22
+)
 
 // score is positive if the page is on the subject.
 func (s *signs) score() float32 {
-	needed := 2 * sqrt(max(1, float32(s.length)/100))
+	needed := neededVotes * sqrt(max(60, float32(s.length))/100)
 	score := log((0.3 + s.votes*(1-s.excuse)) / needed)
-	if s.sureTerms == 0 {
-		score--
+	if !s.sureTerm {
+		score -= noSureTerm
 	}
-	if s.byModel {
-		score += 5 * (s.cosine - max(0.2, s.harmlessCosine))
+	score += min(maxLift, perMargin*s.margin)
+	if s.otherLanguage {
+		return max(score, s.margin*(1-s.excuse)-neededMargin)
 	}
 	return score
 }
-
-var _ = words.Polish

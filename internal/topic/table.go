@@ -18,12 +18,12 @@ const (
 // few topics that go with nearly anything do not push out those nearer to the page.
 var (
 	goesWithInArea  float32 = 0.75
-	goesWithOutside float32 = 0.47
+	goesWithOutside float32 = 0.5
 	relatedInArea   float32 = 0.55
 	relatedOutside  float32 = 0.2
 	// reverseInArea is for a topic of the same area that lists the page's, but is not listed by it.
 	reverseInArea float32 = 0.45
-	restOfArea    float32 = 0.33
+	restOfArea    float32 = 0.36
 )
 
 // link leads from a page's topic to an ad's.
