@@ -32,7 +32,7 @@ type world struct {
 
 func newWorld(t *testing.T, adjust ...func(*manage.Config)) *world {
 	t.Helper()
-	network := managetest.New(t, storetest.SQLite(t), adjust...)
+	network := managetest.New(t, storetest.SQLite(t), append([]func(*manage.Config){managetest.Serving(t)}, adjust...)...)
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	pages, calls := panel.New(panel.Config{Manage: network.Service, Log: log}), api.New(api.Config{Manage: network.Service, Log: log})
 	mux := http.NewServeMux()
