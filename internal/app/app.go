@@ -71,6 +71,8 @@ type Config struct {
 	CrawlPrivate []netip.Prefix
 	CrawlGap     time.Duration
 	OutsideURL   string
+	// Resolver looks up the TXT records that verify a site. Nil means the system's.
+	Resolver *net.Resolver
 
 	Proxies traffic.Proxies
 	Limits  traffic.Limits
@@ -189,6 +191,7 @@ func (a *App) assemble(ctx context.Context) error {
 	client := fetch.New(fetch.Config{UserAgent: fetch.UserAgent(Version, publicURL), Private: c.CrawlPrivate})
 	a.Crawler = crawl.New(crawl.Config{
 		Store: a.Store, Fetch: client, Matcher: c.Matcher, Now: c.Now, Log: c.Log, Zone: zone, PublicURL: publicURL, Gap: c.CrawlGap, OutsideURL: c.OutsideURL,
+		Resolver: c.Resolver,
 	})
 	books := ledger.Config{Store: a.Store, Now: c.Now, Log: c.Log, Zone: zone}
 	if a.has(ServeRole) {

@@ -1,52 +1,18 @@
 package crawl
 
 import (
-	"context"
-	"encoding/binary"
 	"errors"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
-	"golang.org/x/net/dns/dnsmessage"
-
 	"github.com/trafny/trafny/internal/fetch"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store/storetest"
+	"github.com/trafny/trafny/internal/testenv"
 )
-
-// resolverOf returns a resolver whose server, in memory, knows only these TXT records.
-func resolverOf(records map[string]string) *net.Resolver {
-	respond := func(conn net.Conn) {
-		defer conn.Close()
-		var size uint16
-		var message dnsmessage.Message
-		if binary.Read(conn, binary.BigEndian, &size) != nil {
-			return
-		}
-		query := make([]byte, size)
-		if _, err := io.ReadFull(conn, query); err != nil || message.Unpack(query) != nil {
-			return
-		}
-		name := message.Questions[0].Name
-		message.Response, message.Authoritative, message.RCode = true, true, dnsmessage.RCodeNameError
-		if text, ok := records[strings.TrimSuffix(name.String(), ".")]; ok {
-			message.RCode = dnsmessage.RCodeSuccess
-			message.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: name, Class: dnsmessage.ClassINET}, Body: &dnsmessage.TXTResource{TXT: []string{text}}}}
-		}
-		reply := must(message.Pack())
-		_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(reply))), reply...))
-	}
-	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
-		client, server := net.Pipe()
-		go respond(server)
-		return client, nil
-	}}
-}
 
 func TestVerify(t *testing.T) {
 	t.Parallel()
@@ -78,7 +44,7 @@ func TestVerify(t *testing.T) {
 	} {
 		s, records := n.website(), map[string]string{}
 		s.VerifiedBy, s.VerifyToken = "", "t0ken"
-		crawler := n.node(func(cfg *Config) { cfg.Fetch, cfg.Resolver = fetch.Direct("Test/1"), resolverOf(records) })
+		crawler := n.node(func(cfg *Config) { cfg.Fetch, cfg.Resolver = fetch.Direct("Test/1"), testenv.Resolver(records) })
 		proof := crawler.Proofs(&s.Site)[c.proof]
 		if c.proof == dns {
 			records[proof.Where] = proof.Text
@@ -97,7 +63,7 @@ func TestVerify(t *testing.T) {
 func TestAnUnverifiedSiteIsFetchedFromPublicAddressesOnly(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t, storetest.SQLite(t))
-	s, crawler := n.website(), n.node(func(cfg *Config) { cfg.Resolver = resolverOf(nil) })
+	s, crawler := n.website(), n.node(func(cfg *Config) { cfg.Resolver = testenv.Resolver(nil) })
 	s.serve("/robots.txt", "Disallow: /")
 	robotsTxt, adsTxt := must(crawler.RobotsTxt(t.Context(), &s.Site)), must(crawler.AdsTxt(t.Context(), &s.Site))
 	if string(robotsTxt.Body) != "Disallow: /" || adsTxt.Status != http.StatusNotFound || adsTxt.Body != nil {

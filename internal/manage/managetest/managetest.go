@@ -2,6 +2,8 @@
 package managetest
 
 import (
+	"log/slog"
+	"net/netip"
 	"path"
 	"strings"
 	"sync"
@@ -9,11 +11,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trafny/trafny/internal/catalog"
 	"github.com/trafny/trafny/internal/crawl"
+	"github.com/trafny/trafny/internal/decide"
+	"github.com/trafny/trafny/internal/fetch"
 	"github.com/trafny/trafny/internal/ledger"
 	"github.com/trafny/trafny/internal/manage"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/testenv"
 	"github.com/trafny/trafny/internal/topic"
 )
 
@@ -53,7 +59,11 @@ func New(t testing.TB, db *store.Store, adjust ...func(*manage.Config)) *Network
 		Now: func() time.Time { return start.Add(time.Duration(n.elapsed.Load())) },
 	}
 	cfg.Ledger = Must(ledger.New(ledger.Config{Store: db, Now: cfg.Now, Zone: cfg.Zone, Patience: time.Minute}))(t)
-	cfg.Crawler = crawl.New(crawl.Config{Store: db, Matcher: cfg.Matcher, Now: cfg.Now, PublicURL: cfg.PublicURL})
+	// As with --crawl-private 127.0.0.1, and with a DNS that knows no TXT record.
+	cfg.Fetch = fetch.New(fetch.Config{UserAgent: fetch.UserAgent("test", cfg.PublicURL), Private: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}})
+	cfg.Crawler = crawl.New(crawl.Config{Store: db, Fetch: cfg.Fetch, Resolver: testenv.Resolver(nil), Matcher: cfg.Matcher, Now: cfg.Now, PublicURL: cfg.PublicURL})
+	served := Must(catalog.Load(t.Context(), catalog.Config{Store: db, Matcher: cfg.Matcher, Now: cfg.Now, Zone: cfg.Zone, Log: slog.New(slog.DiscardHandler)}))(t)
+	cfg.Decider = &decide.Decider{Catalog: served, Notice: cfg.Crawler.Notice}
 	for _, fn := range adjust {
 		fn(&cfg)
 	}
