@@ -17,7 +17,8 @@ import (
 	"github.com/trafny/trafny/internal/testenv"
 )
 
-func onBothDatabases(t *testing.T, test func(t *testing.T, database func(*app.Config))) {
+// withEachDatabase is onBothDatabases for a test that makes its own rig.
+func withEachDatabase(t *testing.T, test func(t *testing.T, database func(*app.Config))) {
 	t.Run("sqlite", func(t *testing.T) { test(t, func(*app.Config) {}) })
 	t.Run("postgres", func(t *testing.T) {
 		url := testenv.Postgres(t)
@@ -26,7 +27,7 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, database func(*app.Co
 }
 
 func TestAProblemIsMailedOnceAndClearsWhenMended(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, database func(*app.Config)) {
+	withEachDatabase(t, func(t *testing.T, database func(*app.Config)) {
 		server, sender := mailtest.Start(t)
 		ctx, r := t.Context(), newRig(t, database, func(c *app.Config) { c.Mail = sender })
 		managetest.Must(r.Manage.AddLogin(ctx, manage.System, r.site.AccountID, "ola@example.com", managetest.Password, "pl"))(t)
@@ -53,7 +54,7 @@ func TestAProblemIsMailedOnceAndClearsWhenMended(t *testing.T) {
 }
 
 func TestTheInspectorExplainsAPageAndHidesTheRanking(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, database func(*app.Config)) {
+	withEachDatabase(t, func(t *testing.T, database func(*app.Config)) {
 		ctx, r := t.Context(), newRig(t, database)
 		service, actor, id := r.Manage, manage.System, r.site.ID
 		inspect := func() (page manage.Inspection, advertisers string) {
@@ -96,7 +97,7 @@ func TestTheInspectorExplainsAPageAndHidesTheRanking(t *testing.T) {
 }
 
 func TestFallbackAdsNeedNoApprovalButAnEarningSite(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, database func(*app.Config)) {
+	withEachDatabase(t, func(t *testing.T, database func(*app.Config)) {
 		ctx, r := t.Context(), newRig(t, database)
 		account := managetest.Must(r.Manage.AddAccount(ctx, manage.System, manage.AccountChange{Name: new("Blog"), Publisher: new(true)}))(t)
 		r.site.AccountID, r.site.Review = account.ID, market.Pending
