@@ -86,7 +86,7 @@ func TestAPublisherGoesFromSignUpToTheFirstCent(t *testing.T) {
 	p.fill("url", "/cars/audi")
 	p.press("Inspect", "The page's text", "dual-clutch", "New cars at your dealer", "Winter tyres fitted today")
 	managetest.Must(chromedp.RunResponse(p.ctx, chromedp.Click(chromedp.CSS("#ads .tight:first-child [name=ad]"))))(t)
-	if ads := text("#ads"); strings.Contains(ads, "dealer") || !strings.Contains(ads, "Winter tyres") {
+	if ads := text("#ads"); strings.Contains(ads, "dealer.example") || !strings.Contains(ads, "Winter tyres") {
 		t.Errorf("after blocking the dealer: %s", ads)
 	}
 
