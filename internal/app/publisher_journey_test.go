@@ -28,7 +28,6 @@ func TestAPublisherGoesFromSignUpToTheFirstCent(t *testing.T) {
 		t.Helper()
 		return managetest.Must(chromedp.Run(p.ctx, chromedp.Poll[string](script, chromedp.WithPollingInterval(50*time.Millisecond), chromedp.WithPollingTimeout(time.Minute))))(t)
 	}
-	// The panel's policy forbids the eval on which Poll rests.
 	text := func(selector string) string {
 		t.Helper()
 		return managetest.Must(chromedp.Run(p.ctx, chromedp.TextContent(chromedp.CSS(selector))))(t)

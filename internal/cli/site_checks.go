@@ -157,7 +157,7 @@ func describeProblem(p *crawl.Problem, zone *time.Location) string {
 func summariseCrawling(site *market.Site, crawling *manage.Crawling) string {
 	text := site.Host + " has had no ad requests in the last week.\n"
 	if c := crawling.Coverage; c.Requests > 0 {
-		text = fmt.Sprintf("%.0f%% of the last week's ad requests rested on a read page (%d of %d).\n", 100*c.Share, c.Read, c.Requests)
+		text = fmt.Sprintf("%d%% of the last week's ad requests rested on a read page (%d of %d).\n", 100*c.Read/c.Requests, c.Read, c.Requests)
 	}
 	switch {
 	case !site.Verified():

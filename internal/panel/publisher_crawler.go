@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"math"
+
 	"github.com/trafny/trafny/internal/manage"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/robots"
@@ -21,7 +23,9 @@ func (p *Panel) showCrawler(v *visit) error {
 	for i := range bars {
 		bars[i].Before = crawling.Coverage.Requests // each is a share of all, not of the one above
 	}
-	return v.renderSite("crawler", data{"Crawling": crawling, "Rungs": bars})
+	// Rounded down, so that 100% never stands beside an unread page.
+	share := math.Floor(1000*crawling.Coverage.Share) / 1000
+	return v.renderSite("crawler", data{"Crawling": crawling, "Rungs": bars, "Share": share})
 }
 
 func (p *Panel) checkAgain(v *visit) error {

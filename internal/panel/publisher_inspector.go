@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"net/url"
+	"slices"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -53,8 +54,9 @@ func (p *Panel) showInspector(v *visit) error {
 	return v.renderSite("pages", shown)
 }
 
+// visitsChart is nil if nothing happened on any day.
 func (v *visit) visitsChart(days []manage.PageDay) *timeChart {
-	if len(days) == 0 {
+	if !slices.ContainsFunc(days, func(day manage.PageDay) bool { return day.Requests+day.Visits > 0 }) {
 		return nil
 	}
 	requests, visits := series{v.T("figure.requests"), map[market.Day]int64{}}, series{v.T("inspect.visits"), map[market.Day]int64{}}
