@@ -29,6 +29,8 @@ type Row struct {
 	// Advertiser is the landing page's host if the file names none. Campaign is empty for an ad that is its own campaign.
 	// Names that differ only in case are all spelt as the first one is.
 	Advertiser, Campaign string
+	// DefaultAdvertiser and DefaultPrice are set where the row names none.
+	DefaultAdvertiser, DefaultPrice bool
 	// Ad has the row's id as its Ref, and market.DefaultPrice if the row names no price. Its Topics are as typed,
 	// split at commas too: see topic.Set.Rejoin.
 	Ad market.Ad

@@ -44,7 +44,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		tabs   = "id\theadline\tbody\turl\tlanguage\tkeywords\tcpc\tbudget\r\n" +
 			"a1\tFelgi 17\" do Audi\tMontaż, dostawa\thttps://www.koła.pl/a\tpl\tfelgi|koła\t0,45\t1\u00a0200,50"
 	)
-	want := adfile.Row{Advertiser: "koła.pl", Budget: 1_200_500_000, Ad: market.Ad{
+	want := adfile.Row{Advertiser: "koła.pl", DefaultAdvertiser: true, Budget: 1_200_500_000, Ad: market.Ad{
 		Ref: "a1", Headline: `Felgi 17" do Audi`, Body: "Montaż, dostawa", URL: "https://www.koła.pl/a", Language: "pl",
 		Keywords: []string{"felgi", "koła"}, Price: market.Price{Per: market.CPC, Amount: 45 * market.Cent},
 	}}

@@ -79,7 +79,8 @@ func (s *sheet) readRow() {
 		return
 	}
 	row := Row{Line: s.line, Ad: s.readAd(), Campaign: s.text("campaign"), Advertiser: s.text("advertiser")}
-	row.Ad.Price = s.readPrice()
+	row.Ad.Price, row.DefaultAdvertiser = s.readPrice(), row.Advertiser == ""
+	row.DefaultPrice = s.text("cpc")+s.text("cpm") == ""
 	row.Budget, row.DailyBudget = s.readBudget("budget"), s.readBudget("daily_budget")
 	if u, err := market.ParseWebURL("url", row.Ad.URL); err == nil && row.Advertiser == "" {
 		row.Advertiser = strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.")

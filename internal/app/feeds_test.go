@@ -84,7 +84,11 @@ func TestABadRefreshKeepsTheLastGoodProducts(t *testing.T) {
 	products := func() []manage.Product {
 		return managetest.Must(r.Manage.FeedProducts(t.Context(), manage.System, feed.ID, store.Paging{}))(t)
 	}
-	kept := products()[1]
+	byRef := func(ref string) manage.Product {
+		all := products()
+		return all[slices.IndexFunc(all, func(p manage.Product) bool { return p.Ref == ref })]
+	}
+	kept := byRef("make1")
 
 	for cause, file := range map[string]string{
 		"cut off":               good[:len(good)/2],
@@ -102,7 +106,7 @@ func TestABadRefreshKeepsTheLastGoodProducts(t *testing.T) {
 	r.setFile("/feed.xml", partsFeed(r.site.URL, "make1", "newcomer"))
 	managetest.WantCode(t, r.Manage.RefreshFeed(t.Context(), manage.System, feed.ID), "")
 	same(t, "problems after a refresh that was asked for", len(r.refreshed(feed.ID, 0).Problem), 0)
-	if got := products(); len(got) != 2 || got[0].ID != kept.ID || got[1].Review != market.Approved {
+	if got := products(); len(got) != 2 || byRef("make1").ID != kept.ID || byRef("newcomer").Review != market.Approved {
 		t.Errorf("the products are %+v", got)
 	}
 }

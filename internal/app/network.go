@@ -59,7 +59,14 @@ func (a *App) settleNetwork(ctx context.Context) (*time.Location, error) {
 
 // StoredNetwork returns the settings that were last given.
 func StoredNetwork(ctx context.Context, db *store.Store) (stored Network, err error) {
-	err = db.Setting(ctx, networkSetting, &stored)
+	if err := db.Setting(ctx, networkSetting, &stored); err != nil || stored.Currency != "" {
+		return stored, err
+	}
+	// The default currency gives way until something is billed in it: sites and ads are often added before the first start.
+	funds, err := db.Funds(ctx, 0)
+	if len(funds.Spends) > 0 {
+		stored.Currency = defaultCurrency
+	}
 	return stored, err
 }
 

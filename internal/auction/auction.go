@@ -24,11 +24,13 @@ type Candidate struct {
 	Ad *Ad
 	// Fit includes the boost for a shared make, product or place.
 	Fit float32
+	// Slot is the slot that a winner takes, from 0. One before it may be empty.
+	Slot uint8
 }
 
 // Score is what ranks the candidate inside its tier.
 func (c Candidate) Score() float32 {
-	if !NeedsFit(c.Ad.Campaign.Kind) {
+	if !c.Ad.Campaign.needsFit {
 		return c.Ad.Value
 	}
 	return c.Fit * c.Ad.Value
@@ -36,12 +38,13 @@ func (c Candidate) Score() float32 {
 
 // Compare orders candidates best first. No two ads are equal, so every node ranks alike.
 func Compare(a, b Candidate) int {
-	return cmp.Or(
-		cmp.Compare(a.Ad.Campaign.tier, b.Ad.Campaign.tier),
-		cmp.Compare(b.Score(), a.Score()),
-		cmp.Compare(b.Fit, a.Fit),
-		cmp.Compare(a.Ad.ID, b.Ad.ID),
-	)
+	if tiers := a.Ad.Campaign.tier - b.Ad.Campaign.tier; tiers != 0 {
+		return tiers
+	}
+	if scores := cmp.Compare(b.Score(), a.Score()); scores != 0 {
+		return scores
+	}
+	return cmp.Or(cmp.Compare(b.Fit, a.Fit), cmp.Compare(a.Ad.ID, b.Ad.ID))
 }
 
 // Round is one request's auction.
@@ -53,7 +56,7 @@ type Round struct {
 	Draw float64
 	// Shown lists the ads that the page's other slots already hold. They and
 	// their advertisers win no further slot, except by a sponsor's share.
-	Shown []market.ID
+	Shown []Candidate
 }
 
 // Run returns the winners of up to Slots slots, in the order of the slots and in the room of into.
@@ -63,27 +66,20 @@ func (r *Round) Run(into, sponsors, ranked []Candidate) []Candidate {
 	for slot := range seats {
 		seats[slot] = r.sponsorOf(slot, sponsors)
 	}
-	shown := r.shownAmong(ranked)
 	for _, candidate := range ranked {
 		free := slices.IndexFunc(seats, Candidate.empty)
 		if free < 0 {
 			break
 		}
-		repeats := slices.ContainsFunc(seats, candidate.SameAdvertiser) || slices.ContainsFunc(shown, candidate.SameAdvertiser)
+		repeats := slices.ContainsFunc(seats, candidate.SameAdvertiser) || slices.ContainsFunc(r.Shown, candidate.SameAdvertiser)
 		if !repeats && r.Admits(candidate.Ad) == Eligible {
 			seats[free] = candidate
 		}
 	}
-	return slices.DeleteFunc(seats, Candidate.empty)
-}
-
-func (r *Round) shownAmong(ranked []Candidate) (shown []Candidate) {
-	for _, id := range r.Shown {
-		if i := slices.IndexFunc(ranked, func(c Candidate) bool { return c.Ad.ID == id }); i >= 0 {
-			shown = append(shown, ranked[i])
-		}
+	for slot := range seats {
+		seats[slot].Slot = uint8(slot)
 	}
-	return shown
+	return slices.DeleteFunc(seats, Candidate.empty)
 }
 
 func (c Candidate) empty() bool { return c.Ad == nil }
@@ -113,6 +109,5 @@ func (c Candidate) SameAdvertiser(other Candidate) bool {
 	if other.empty() {
 		return false
 	}
-	a, b := c.Ad.Campaign, other.Ad.Campaign
-	return a.ID == b.ID || a.AccountID == b.AccountID && a.paid() && b.paid()
+	return c.Ad.advertiser == other.Ad.advertiser
 }

@@ -21,6 +21,7 @@ type Campaign struct {
 	Meter, Wallet *Meter
 
 	tier               int
+	needsFit           bool
 	lowestDepth        int
 	keywords, negative []words.Keyword
 }
@@ -30,6 +31,7 @@ func NewCampaign(campaign market.Campaign, advertiser string, meter, wallet *Met
 	return &Campaign{
 		Campaign: campaign, Advertiser: advertiser, Meter: meter, Wallet: wallet,
 		tier:        slices.Index(Tiers, campaign.Kind),
+		needsFit:    NeedsFit(campaign.Kind),
 		lowestDepth: campaign.LowestContext().Depth(),
 		keywords:    compile(campaign.Targeting.Keywords),
 		negative:    compile(campaign.Targeting.NegativeKeywords),
@@ -50,6 +52,8 @@ func (c *Campaign) paid() bool { return c.Kind != market.Affiliate && c.Kind != 
 type Ad struct {
 	Campaign *Campaign
 	ID       market.ID
+	// advertiser is the account or, for an unbilled ad, the campaign, negated.
+	advertiser market.ID
 	// Price is what the ad pays, which is nothing for kinds that do not bid.
 	Price market.Price
 	// Value is what a view is worth in the ranking: micros, with a bonus while the click rate is uncertain.
@@ -93,7 +97,10 @@ func NewAd(ad *market.Ad, campaign *Campaign, counts market.AdCounts) *Ad {
 
 // With returns the ad under a changed campaign or with newer counts.
 func (a Ad) With(campaign *Campaign, counts market.AdCounts) *Ad {
-	a.Campaign, a.Price = campaign, market.Price{}
+	a.Campaign, a.Price, a.advertiser = campaign, market.Price{}, campaign.AccountID
+	if !campaign.paid() {
+		a.advertiser = -campaign.ID
+	}
 	if campaign.Kind.Bids() {
 		a.Price = cmp.Or(a.ownPrice, campaign.Price)
 	}

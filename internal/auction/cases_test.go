@@ -23,7 +23,7 @@ type auctionCase struct {
 	Sensitive      []string
 	Slots          int
 	Draw           float64
-	Shown          []market.ID // an ad's id is its place in Ads, from 1
+	Shown          []string
 	Ads            []caseAd
 	Winners        []string
 }
@@ -88,12 +88,15 @@ func (c *auctionCase) run(t *testing.T) {
 		t.Fatal(err)
 	}
 	round := Round{
-		Slots: cmp.Or(c.Slots, 1), Draw: c.Draw, Shown: c.Shown, Moment: NewCurve([24]int64{}).Moment(noon, time.UTC, noon),
+		Slots: cmp.Or(c.Slots, 1), Draw: c.Draw, Moment: NewCurve([24]int64{}).Moment(noon, time.UTC, noon),
 		Reader: market.Reader{Country: "PL", Region: "PL-12", City: "Cracow|Kraków", Device: market.Phone},
 	}
 	var sponsors, ranked []Candidate
 	for i, a := range c.Ads {
 		candidate := c.candidate(t, i)
+		if slices.Contains(c.Shown, a.Name) {
+			round.Shown = append(round.Shown, candidate)
+		}
 		onPage := page.Admits(candidate.Ad)
 		if got := cmp.Or(onPage, round.Admits(candidate.Ad)); got != a.Stopped {
 			t.Errorf("%s is stopped by %q, want %q", a.Name, got, a.Stopped)

@@ -116,9 +116,9 @@ func TestSponsorsGetTheirShareOfViews(t *testing.T) {
 	views, total := map[market.ID]float64{}, 0.0
 	for range 20_000 {
 		round := Round{Slots: 1 + random.IntN(3), Draw: random.Float64(), Moment: Moment{Day: 1}}
-		for slot, winner := range round.Run(nil, sponsors, others) {
+		for _, winner := range round.Run(nil, sponsors, others) {
 			// Slots further down the page are seen less.
-			if random.Float64() < 0.8/float64(1+slot) {
+			if random.Float64() < 0.8/float64(1+winner.Slot) {
 				views[winner.Ad.ID]++
 				total++
 			}

@@ -55,19 +55,24 @@ func (p *Page) targetedBy(c *Campaign) Reason {
 	return Eligible
 }
 
-// speaks lets an unknown language pass on either side. A sponsor or a publisher who
-// chose the site gets all of it, unless they name languages.
+// speaks lets an unknown language pass on either side.
 func (p *Page) speaks(ad *Ad) bool {
 	language, wanted := p.Profile.Language, ad.Campaign.Targeting.Languages
-	switch {
-	case language == "":
-		return true
-	case len(wanted) > 0:
+	if language != "" && len(wanted) > 0 {
 		return slices.Contains(wanted, language) || slices.Contains(wanted, market.AnyLanguage)
-	case !ad.Campaign.Kind.Bids() && !NeedsFit(ad.Campaign.Kind) && len(ad.Campaign.Targeting.Sites) > 0:
-		return true
 	}
-	return ad.Language == "" || ad.Language == language
+	only := ad.OnlyLanguage()
+	return language == "" || only == "" || only == language
+}
+
+// OnlyLanguage returns the ad's own language if, as by default, it keeps to pages in that. A sponsor
+// or a publisher who chose the site gets all of it, and a campaign that names languages goes by those.
+func (a *Ad) OnlyLanguage() string {
+	c := a.Campaign
+	if len(c.Targeting.Languages) > 0 || len(c.Targeting.Sites) > 0 && (c.Kind == market.Sponsorship || c.Kind == market.House) {
+		return ""
+	}
+	return a.Language
 }
 
 func (p *Page) acceptedByPublisher(ad *Ad) Reason {

@@ -49,6 +49,7 @@ type Catalog struct {
 
 	pages    *otter.Cache[market.ID, *Page]
 	sections *otter.Cache[sectionKey, *section]
+	loading  atomic.Int64
 	// pageEpoch rises whenever any page changes, which may change the sections that unread pages lean on.
 	pageEpoch atomic.Uint64
 
@@ -124,6 +125,13 @@ func (c *Catalog) Campaign(id market.ID) *auction.Campaign {
 	return campaign
 }
 
+// Ad returns an ad that is approved and not paused, or nil.
+func (c *Catalog) Ad(id market.ID) *auction.Ad {
+	c.follower.adsLock.RLock()
+	defer c.follower.adsLock.RUnlock()
+	return c.follower.ads[id]
+}
+
 // Keyring returns the keys that seal and open offers.
 func (c *Catalog) Keyring() *offer.Keyring { return c.keyring.Load() }
 
@@ -159,7 +167,7 @@ func (c *Catalog) Prepare(ad *market.Ad) *auction.Ad {
 
 // Counts returns the views and clicks from which an ad's click rate is learned.
 func (c *Catalog) Counts(ad market.ID) market.AdCounts {
-	c.syncing.Lock()
-	defer c.syncing.Unlock()
+	c.follower.adsLock.RLock()
+	defer c.follower.adsLock.RUnlock()
 	return c.follower.counts[ad]
 }

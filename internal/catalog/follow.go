@@ -236,7 +236,9 @@ func (f *follower) readCounts(ctx context.Context, now time.Time) error {
 		return err
 	}
 	for _, counts := range changed {
+		f.adsLock.Lock()
 		f.counts[counts.AdID] = counts
+		f.adsLock.Unlock()
 		// A change of under 2% is not worth unsettling shortlists for. It adds up, and is taken later.
 		if old := f.ads[counts.AdID]; old != nil {
 			if fresh := old.With(old.Campaign, counts); math.Abs(float64(fresh.Value-old.Value)) > 0.02*float64(old.Value) {

@@ -30,8 +30,24 @@ type shelf struct {
 type posting struct {
 	aim   topic.Aim
 	value float32
-	named bool
-	ad    *auction.Ad
+	// language is the only one in which the ad may show, or 0. names has a bit for each name of its profile.
+	language uint16
+	names    uint64
+	ad       *auction.Ad
+}
+
+func languageCode(language string) uint16 {
+	if len(language) != 2 {
+		return 0
+	}
+	return uint16(language[0])<<8 | uint16(language[1])
+}
+
+func nameMask(names []uint32) (mask uint64) {
+	for _, name := range names {
+		mask |= 1 << (name % 64)
+	}
+	return mask
 }
 
 // kindPlace is the kind's place in auction.Tiers, or the one after them for sponsorships.
@@ -52,7 +68,7 @@ type listKey struct{ shelf, kind int }
 
 // file returns an ad's posting, and appends the lists that hold it to keys.
 func (x *index) file(ad *auction.Ad, keys []listKey) (posting, []listKey) {
-	p := posting{aim: x.topics.Aim(&ad.Profile), value: ad.Value, named: len(ad.Profile.Names) > 0, ad: ad}
+	p := posting{aim: x.topics.Aim(&ad.Profile), value: ad.Value, language: languageCode(ad.OnlyLanguage()), names: nameMask(ad.Profile.Names), ad: ad}
 	kind := kindPlace(ad.Campaign.Kind)
 	if !auction.NeedsFit(ad.Campaign.Kind) {
 		return p, append(keys, listKey{x.generalShelf(), kind})

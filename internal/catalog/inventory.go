@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/trafny/trafny/internal/auction"
 	"github.com/trafny/trafny/internal/market"
@@ -13,8 +14,10 @@ type inventory struct {
 	owner       *Catalog
 	advertisers map[market.ID]*advertiser
 	groups      map[market.ID]*adGroup
-	ads         map[market.ID]*auction.Ad
-	counts      map[market.ID]market.AdCounts
+	// adsLock is held to change ads and counts, and by any reader but the follower.
+	adsLock *sync.RWMutex
+	ads     map[market.ID]*auction.Ad
+	counts  map[market.ID]market.AdCounts
 	// edited maps each ad changed since the last publish to the version in the index, or to nil.
 	edited map[market.ID]*auction.Ad
 }
@@ -35,7 +38,7 @@ type adGroup struct {
 
 func newInventory(owner *Catalog) inventory {
 	return inventory{
-		owner: owner, advertisers: map[market.ID]*advertiser{}, groups: map[market.ID]*adGroup{},
+		owner: owner, adsLock: &sync.RWMutex{}, advertisers: map[market.ID]*advertiser{}, groups: map[market.ID]*adGroup{},
 		ads: map[market.ID]*auction.Ad{}, counts: map[market.ID]market.AdCounts{}, edited: map[market.ID]*auction.Ad{},
 	}
 }
@@ -91,12 +94,16 @@ func (v *inventory) putAd(record *market.Ad) {
 
 func (v *inventory) replace(old, fresh *auction.Ad) {
 	v.noteEdit(fresh.ID, old)
+	v.adsLock.Lock()
+	defer v.adsLock.Unlock()
 	v.ads[fresh.ID] = fresh
 }
 
 func (v *inventory) dropAd(id market.ID) {
 	if old := v.ads[id]; old != nil {
 		v.noteEdit(id, old)
+		v.adsLock.Lock()
+		defer v.adsLock.Unlock()
 		delete(v.ads, id)
 	}
 }

@@ -17,6 +17,9 @@ import (
 const (
 	// loadDeadline is how long an ad request waits for the store before it takes the next rung.
 	loadDeadline = 150 * time.Millisecond
+	// loadTimeout ends a load on a connection that has silently died. Until then, up to maxLoading may wait.
+	loadTimeout = 5 * time.Second
+	maxLoading  = 2000
 	// noticeInterval is how often the crawler is reminded of a page that is still due.
 	noticeInterval = 30 * time.Second
 )
@@ -113,32 +116,61 @@ func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language
 	if ok {
 		c.pages.Invalidate(key)
 	}
+	build := func(ctx context.Context) *Page { return c.build(ctx, site, canonical, language, old, now) }
 	// Readers who arrive together share one load. If the page changes meanwhile, the cache does not keep the result.
-	return c.pages.Get(ctx, key, otter.LoaderFunc[market.ID, *Page](func(ctx context.Context, _ market.ID) (*Page, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadDeadline)
+	page = c.await(func(ctx context.Context) *Page {
+		loaded, _ := c.pages.Get(ctx, key, otter.LoaderFunc[market.ID, *Page](func(ctx context.Context, _ market.ID) (*Page, error) { return build(ctx), nil }))
+		return loaded
+	})
+	if page == nil {
+		memoryOnly, cancel := context.WithCancel(ctx)
+		cancel()
+		page = build(memoryOnly)
+	}
+	return page, nil
+}
+
+// await returns what load gives, or nil once a reader has waited long enough. The load then goes on, for the
+// next reader: cutting it short would throw its work away and cost a connection, just when the store is slow.
+func (c *Catalog) await(load func(context.Context) *Page) *Page {
+	if c.loading.Load() >= maxLoading {
+		return nil
+	}
+	c.loading.Add(1)
+	loaded := make(chan *Page, 1)
+	go func() {
+		defer c.loading.Add(-1)
+		ctx, cancel := c.config.Store.Patience(loadTimeout)
 		defer cancel()
-		return c.build(ctx, site, canonical, language, old, now), nil
-	}))
+		loaded <- load(ctx)
+	}()
+	deadline := time.NewTimer(loadDeadline)
+	defer deadline.Stop()
+	select {
+	case page := <-loaded:
+		return page
+	case <-deadline.C:
+		return nil
+	}
 }
 
 // Original returns the page that an alias stands for, or the page itself.
-func (c *Catalog) Original(ctx context.Context, page *Page, now time.Time) *Page {
+func (c *Catalog) Original(page *Page, now time.Time) *Page {
 	if page.Record.AliasOf == 0 || page.Record.Pushed != nil {
 		return page
 	}
 	original, ok := c.pages.GetIfPresent(page.Record.AliasOf)
 	if !ok || original.stale(c, page.Site, now) {
-		ctx, cancel := context.WithTimeout(ctx, loadDeadline)
-		defer cancel()
-		record, err := c.config.Store.Page(ctx, page.Record.AliasOf)
-		if err == nil {
-			original, err = c.Page(ctx, page.Site, record.URL, page.Profile.Language, now)
-		}
-		if err != nil {
-			return page
-		}
+		original = c.await(func(ctx context.Context) *Page {
+			record, err := c.config.Store.Page(ctx, page.Record.AliasOf)
+			if err != nil {
+				return nil
+			}
+			found, _ := c.Page(ctx, page.Site, record.URL, page.Profile.Language, now) // nil if it is no longer the site's
+			return found
+		})
 	}
-	if !original.Context.Read() {
+	if original == nil || !original.Context.Read() {
 		return page
 	}
 	return original

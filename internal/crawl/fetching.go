@@ -108,8 +108,11 @@ func (t *turn) attempt(ctx context.Context, first market.PageURL) (result, error
 // follow returns the page to which a redirect leads, or the reason not to go there.
 func (t *turn) follow(first market.PageURL, location string) (market.PageURL, result) {
 	from, _ := url.Parse(first.URL)
-	to, _ := url.Parse(location)
 	detail := redirectsTo(location)
+	to, err := url.Parse(location)
+	if err != nil {
+		return market.PageURL{}, failed(RedirectTrouble, first.URL, detail+", which is not an address")
+	}
 	next, err := t.site.PageURL(location)
 	switch {
 	case isGate(from, to):

@@ -59,7 +59,7 @@ func (d *Decider) find(ctx context.Context, visit Visit) (asked, original *catal
 	if asked, err = d.Catalog.Page(ctx, site, visit.URL, visit.Language, visit.At); err != nil {
 		return nil, nil, err
 	}
-	return asked, d.Catalog.Original(ctx, asked, visit.At), nil
+	return asked, d.Catalog.Original(asked, visit.At), nil
 }
 
 // NewRound returns the round for a reader's slots.
@@ -68,16 +68,6 @@ func (d *Decider) NewRound(slots int, reader market.Reader, now time.Time) aucti
 }
 
 // Winners returns the ads for a page's slots, in the room of into. It does not ask whether the site earns.
-//
-// The page's shortlist is only a head of its ranking. When too few on it can serve this
-// reader, a longer one is made and kept, so that a fitting ad is never hidden.
 func (d *Decider) Winners(into []auction.Candidate, page *catalog.Page, round *auction.Round) []auction.Candidate {
-	for size := catalog.ShortlistSize; ; {
-		list := d.Catalog.Shortlist(page, size)
-		winners := round.Run(into[:0], list.Sponsors, list.Ranked)
-		if len(winners) >= round.Slots || list.Complete {
-			return winners
-		}
-		size = 4 * len(list.Ranked)
-	}
+	return d.Catalog.Winners(into, page, round)
 }

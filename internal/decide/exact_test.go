@@ -59,9 +59,9 @@ func (c *crowd) rollAd(tx *store.Tx, ad *market.Ad) error {
 	return tx.PutAd(c.t.Context(), ad)
 }
 
-func (c *crowd) populate(tx *store.Tx) (err error) {
+func (c *crowd) populate(tx *store.Tx, advertisers int) (err error) {
 	ctx := c.t.Context()
-	for i := range 40 {
+	for i := range advertisers {
 		account := market.Account{ID: market.NewID(), Name: fmt.Sprint("advertiser ", i), Operator: i%2 == 0}
 		c.accounts, err = append(c.accounts, account.ID), errors.Join(err, tx.PutAccount(ctx, &account))
 		if i%3 == 0 {
@@ -119,9 +119,9 @@ func (c *crowd) exactWinners(page *catalog.Page, round *auction.Round) []auction
 }
 
 func TestKeptCandidatesNeverHideAnAd(t *testing.T) {
-	for seed := range uint64(3) {
-		c := &crowd{network: newNetwork(t, storetest.SQLite(t)), random: rand.New(rand.NewPCG(seed, 0))}
-		c.write(c.populate)
+	for seed, advertisers := range []int{40, 100, 4} {
+		c := &crowd{network: newNetwork(t, storetest.SQLite(t)), random: rand.New(rand.NewPCG(uint64(seed), 0))}
+		c.write(func(tx *store.Tx) error { return c.populate(tx, advertisers) })
 		var pages []*catalog.Page
 		for i := range 6 {
 			pages = append(pages, &catalog.Page{Page: auction.Page{ID: market.ID(i), Context: market.ContextPage, Profile: c.profile()}})
@@ -141,7 +141,7 @@ func TestKeptCandidatesNeverHideAnAd(t *testing.T) {
 				if !slices.Equal(got, want) {
 					t.Fatalf("seed %d, step %d, page %d: got %q, want %q", seed, step, i, got, want)
 				}
-				if len(c.Catalog.Shortlist(page, 1).Ranked) > catalog.ShortlistSize {
+				if head := c.Catalog.Search(&page.Page, 8); !slices.Equal(headlines(round.Run(nil, head.Sponsors, head.Ranked)), want) {
 					deep++
 				}
 			}

@@ -20,8 +20,10 @@ const (
 	memoryLimit = 32 << 20
 	// concurrentFetches also bounds how many pictures are being decoded.
 	concurrentFetches = 4
-	fetchTimeout      = 15 * time.Second
-	// retryAfter is how long a shop is left alone after its picture failed.
+	fetchTimeout      = 10 * time.Second
+	// turnPatience is how long a reader waits for a fetch to begin, so that a slow shop holds up few requests.
+	turnPatience = 2 * time.Second
+	// retryAfter is how long a picture that failed is left alone, or all of a shop's after a timeout.
 	retryAfter = 10 * time.Minute
 )
 
@@ -31,7 +33,7 @@ type Gallery struct {
 	client   *fetch.Client
 	now      func() time.Time
 	pictures *otter.Cache[market.ID, *market.Picture]
-	failures *otter.Cache[market.ID, failure]
+	failures *otter.Cache[string, failure]
 	fetches  chan struct{}
 }
 
@@ -48,7 +50,7 @@ func New(db *store.Store, client *fetch.Client, now func() time.Time) *Gallery {
 			MaximumWeight: memoryLimit,
 			Weigher:       func(_ market.ID, p *market.Picture) uint32 { return uint32(len(p.Data)) },
 		}),
-		failures: otter.Must(&otter.Options[market.ID, failure]{MaximumSize: 10_000}),
+		failures: otter.Must(&otter.Options[string, failure]{MaximumSize: 10_000}),
 	}
 }
 
@@ -75,19 +77,29 @@ func (g *Gallery) Picture(ctx context.Context, adID, id market.ID) (*market.Pict
 
 func (g *Gallery) fetchOnce(ctx context.Context, ad *market.Ad) (*market.Picture, error) {
 	id := ad.Picture()
-	if last, ok := g.failures.GetIfPresent(id); ok && g.now().Sub(last.at) < retryAfter {
-		return nil, last.err
+	shop, err := market.NewSite(ad.PictureURL)
+	if err != nil {
+		return nil, err
+	}
+	for _, subject := range [...]string{ad.PictureURL, shop.Host} {
+		if last, ok := g.failures.GetIfPresent(subject); ok && g.now().Sub(last.at) < retryAfter {
+			return nil, last.err
+		}
 	}
 	select {
 	case g.fetches <- struct{}{}:
 		defer func() { <-g.fetches }()
-	case <-ctx.Done():
+	case <-time.After(turnPatience):
 		return nil, market.Errorf(market.Unavailable, "too many pictures are being fetched; try again soon")
 	}
 	clean, err := g.fetch(ctx, ad)
 	if err != nil {
+		subject := ad.PictureURL
+		if fetch.KindOf(err) == fetch.Timeout {
+			subject = shop.Host
+		}
 		err = market.Errorf(market.NotFound, "the picture could not be fetched: %v", err)
-		g.failures.Set(id, failure{err, g.now()})
+		g.failures.Set(subject, failure{err, g.now()})
 		return nil, err
 	}
 	clean.ID, clean.CreatedAt = id, g.now()

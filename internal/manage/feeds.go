@@ -128,13 +128,14 @@ func (s *Service) addFeed(ctx context.Context, tx *store.Tx, actor Actor, want N
 	campaign.Name, campaign.Price, campaign.DailyBudget = cmp.Or(want.Name, campaign.Name), want.Price, cmp.Or(want.DailyBudget, campaign.DailyBudget)
 	feed.Encoding, feed.RefreshHours = want.Encoding, cmp.Or(want.RefreshHours, feed.RefreshHours, defaultRefreshHours)
 	feed.Trusted, feed.DueAt, feed.Asked = actor.Has(Operator), s.stamp(), true
-	if want.Approve {
+	if err = campaign.Validate(); err == nil && want.Approve && feed.Review != market.Approved {
 		feed.Review, feed.ReviewNote = market.Approved, ""
+		err = tx.ReviewProducts(ctx, &feed)
 	}
-	if err := campaign.Validate(); err != nil {
+	if err != nil {
 		return feed, err
 	}
-	return feed, cmp.Or(tx.PutCampaign(ctx, &campaign), tx.PutFeed(ctx, &feed), tx.ReviewProducts(ctx, &feed), s.audit(ctx, tx, actor, "feed.add", feed.ID, campaign.Name))
+	return feed, cmp.Or(tx.PutCampaign(ctx, &campaign), tx.PutFeed(ctx, &feed), s.audit(ctx, tx, actor, "feed.add", feed.ID, campaign.Name))
 }
 
 func (s *Service) feedOwner(ctx context.Context, tx *store.Tx, actor Actor, want NewFeed) (market.Account, error) {
@@ -234,6 +235,9 @@ func (s *Service) ReviewFeed(ctx context.Context, actor Actor, id market.ID, ver
 			return err
 		}
 		feed.Review, feed.ReviewNote = verdict.Review, verdict.Note
+		if feed.Review == market.Approved && feed.Counts.Products > sampleProducts {
+			feed.DueAt, feed.Asked = s.stamp(), true
+		}
 		return cmp.Or(
 			tx.ReviewProducts(ctx, feed),
 			s.audit(ctx, tx, actor, "feed."+string(verdict.Review), id, campaign.Name),

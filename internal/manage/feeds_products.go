@@ -3,7 +3,6 @@ package manage
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"slices"
 	"time"
@@ -12,23 +11,34 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
+// productID is a hash, so that a product that is back in stock has its click rate and publishers' blocks again.
+func productID(feed market.ID, ref string) market.ID { return market.PageID(feed, ref) }
+
 // storeProducts makes a feed's ads those of its file. It goes in batches, and removes what has gone only
 // at the end, so that ads serve throughout. If it is cut short, the feed is still due and the next try finishes it.
 func (s *Service) storeProducts(ctx context.Context, feed *market.Feed, file *os.File, counts market.FeedCounts, progress FeedProgress) error {
-	gone, err := s.read().ProductIDs(ctx, feed)
+	// A paused or rejected product stays when it leaves the feed, so that it is still so if it returns.
+	stored, err := s.read().UnmarkedProducts(ctx, feed)
 	if err != nil {
 		return err
+	}
+	seen, total := map[market.ID]bool{}, counts.Products
+	if feed.Review != market.Approved {
+		total = min(total, sampleProducts)
 	}
 	var batch []market.Ad
 	done := 0
 	flush := func() error {
 		err := s.write(ctx, func(tx *store.Tx) error { return s.putProducts(ctx, tx, feed.ID, batch) })
 		done, batch = done+len(batch), batch[:0]
-		progress(done, counts.Products)
+		progress(done, total)
 		return err
 	}
 	_, err = s.readProducts(ctx, feed, file, func(ad *market.Ad) error {
-		delete(gone, ad.Ref)
+		if len(seen) == total {
+			return nil
+		}
+		seen[ad.ID] = true
 		// Terms are quick enough to serve at once. ReprofileAds brings the model later.
 		ad.Profile = s.cfg.Matcher.AdByTerms(ad).Profile
 		if batch = append(batch, *ad); len(batch) < productBatch {
@@ -42,7 +52,8 @@ func (s *Service) storeProducts(ctx context.Context, feed *market.Feed, file *os
 	if err := flush(); err != nil {
 		return err
 	}
-	for ids := range slices.Chunk(slices.Collect(maps.Values(gone)), productBatch) {
+	gone := slices.DeleteFunc(stored, func(id market.ID) bool { return seen[id] })
+	for ids := range slices.Chunk(gone, productBatch) {
 		if err := s.write(ctx, func(tx *store.Tx) error { return deleteAds(ctx, tx, ids) }); err != nil {
 			return err
 		}
@@ -50,6 +61,9 @@ func (s *Service) storeProducts(ctx context.Context, feed *market.Feed, file *os
 	return s.updateFeed(ctx, feed.ID, func(_ *store.Tx, feed *market.Feed) error {
 		feed.Counts, feed.RefreshedAt, feed.Problem, feed.FailingSince = counts, s.stamp(), nil, time.Time{}
 		feed.DueAt, feed.Asked = s.stamp().Add(time.Duration(feed.RefreshHours)*time.Hour), false
+		if feed.Review == market.Approved && total < counts.Products {
+			feed.DueAt, feed.Asked = s.stamp(), true // it was approved while its sample was being stored
+		}
 		return nil
 	})
 }
@@ -62,16 +76,16 @@ func (s *Service) putProducts(ctx context.Context, tx *store.Tx, feedID market.I
 	}
 	for _, ad := range products {
 		ad.AccountID, ad.CampaignID, ad.FeedID, ad.Trusted, ad.Review = feed.AccountID, feed.CampaignID, feed.ID, feed.Trusted, feed.Review
-		old, err := tx.AdByRef(ctx, feed.AccountID, feed.ID, ad.Ref)
+		old, err := tx.Ad(ctx, ad.ID)
 		switch {
 		case errors.Is(err, store.ErrNotFound):
-			ad.ID, ad.CreatedAt = market.NewID(), s.stamp()
+			ad.CreatedAt = s.stamp()
 		case err != nil:
 			return err
 		case old.SameCreative(&ad):
 			continue
 		default:
-			ad.ID, ad.CreatedAt, ad.Paused, ad.Review, ad.ReviewNote = old.ID, old.CreatedAt, old.Paused, old.Review, old.ReviewNote
+			ad.CreatedAt, ad.Paused, ad.Review, ad.ReviewNote = old.CreatedAt, old.Paused, old.Review, old.ReviewNote
 			// Prices change daily, and must not cost a product the model's work.
 			if old.PriceTag = ad.PriceTag; old.SameCreative(&ad) {
 				ad.Profile = old.Profile

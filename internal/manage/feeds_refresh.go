@@ -25,6 +25,8 @@ const (
 	// productBatch keeps each transaction short, since the ledger waits for it.
 	productBatch     = 500
 	keptSkipExamples = 5
+	// sampleProducts is how many products of a feed are stored, for its review, until it is approved.
+	sampleProducts = 200
 	// A scheduled refresh that would leave under 1/shrinkFactor of at least shrinkFrom products is taken for a fault.
 	shrinkFactor, shrinkFrom = 5, 50
 )
@@ -189,8 +191,8 @@ func (s *Service) readProducts(ctx context.Context, feed *market.Feed, file *os.
 	seen := map[market.ID]bool{}
 	for product, err := range adfile.ProductsAt(file, feed.Encoding, s.Now()) {
 		_, skipped := errors.AsType[*adfile.SkippedError](err)
-		ref := market.PageID(0, product.Ad.Ref) // a hash takes less memory than the id
-		if err == nil && product.InStock && seen[ref] {
+		product.Ad.ID = productID(feed.ID, product.Ad.Ref)
+		if err == nil && product.InStock && seen[product.Ad.ID] {
 			skipped, err = true, market.Invalidf("id", "the id %.60q stands twice", product.Ad.Ref)
 		}
 		switch {
@@ -205,7 +207,7 @@ func (s *Service) readProducts(ctx context.Context, feed *market.Feed, file *os.
 		case counts.Products == MaxFeedProducts:
 			return counts, market.Invalidf("file", "the feed has more than %d products in stock", MaxFeedProducts)
 		default:
-			counts.Products, seen[ref] = counts.Products+1, true
+			counts.Products, seen[product.Ad.ID] = counts.Products+1, true
 			if err := take(&product.Ad); err != nil {
 				return counts, err
 			}

@@ -145,13 +145,18 @@ func (r *importRun) take(ctx context.Context, row *adfile.Row) error {
 	}
 	ad := row.Ad
 	ad.AccountID = owner
-	old, found := r.known.find(&ad)
+	old, found := r.known.find(&ad, row.DefaultAdvertiser)
+	if found && row.DefaultPrice {
+		// A file without prices leaves the bids as they are.
+		ad.Price = cmp.Or(old.Price, r.known.campaigns[old.CampaignID].Price)
+		row.Ad.Price = ad.Price
+	}
 	campaign, err := r.campaign(ctx, row, owner, old)
 	if err != nil {
 		return err
 	}
 	ad.CampaignID, ad.Trusted = campaign.ID, r.actor.Has(Operator)
-	if ad.Price == campaign.Price {
+	if ad.Price == campaign.Price || row.DefaultPrice && !found && !r.known.touched[campaign.ID] {
 		ad.Price = market.Price{} // so that a later change of the campaign's price reaches it
 	}
 	r.carryOver(&ad, old, found)
@@ -230,8 +235,11 @@ func (r *importRun) campaign(ctx context.Context, row *adfile.Row, owner market.
 	if _, seen := r.known.touched[campaign.ID]; seen {
 		return campaign, nil
 	}
-	// An empty cell leaves a budget as it is: a file without that column must not lift a limit.
+	// An empty cell leaves a budget or a price as it is: a file without that column must not lift a limit.
 	price, budget, daily := row.Ad.Price, cmp.Or(row.Budget, campaign.Budget), cmp.Or(row.DailyBudget, campaign.DailyBudget)
+	if row.DefaultPrice {
+		price = cmp.Or(campaign.Price, price)
+	}
 	changed := price != campaign.Price || budget != campaign.Budget || daily != campaign.DailyBudget
 	if r.known.touched[campaign.ID] = changed; !changed {
 		return campaign, nil

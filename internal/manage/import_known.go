@@ -1,7 +1,6 @@
 package manage
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -18,11 +17,11 @@ type knownAds struct {
 	touched map[market.ID]bool
 }
 
-// adKey is an ad's id in its file or, if it has none, its headline and landing page.
+// adKey is an ad's id in its file or, if it has none, its text and landing page.
 // Ids are each advertiser's own, since two of them may both number their ads from 1.
 type adKey struct {
-	account            market.ID
-	ref, headline, url string
+	account        market.ID
+	ref, text, url string
 }
 
 type campaignKey struct {
@@ -40,15 +39,19 @@ func keyOf(ad *market.Ad) adKey {
 	if ad.Ref != "" {
 		return adKey{account: ad.AccountID, ref: ad.Ref}
 	}
-	return adKey{account: ad.AccountID, headline: ad.Headline + "\n" + ad.Body, url: ad.URL}
+	return adKey{account: ad.AccountID, text: ad.Headline + "\n" + ad.Body, url: ad.URL}
 }
 
-// movedKeyOf finds an ad whose advertiser has changed, as it does by default with its landing page's host.
-func movedKeyOf(ad *market.Ad) adKey {
-	if ad.Ref == "" {
-		return keyOf(ad)
+// keysOf adds to an ad's own key those that find it after its landing page has moved to another host,
+// which by default makes it another advertiser's: its id with its headline, and with its body.
+func keysOf(ad *market.Ad) []adKey {
+	keys := []adKey{keyOf(ad)}
+	for _, text := range []string{ad.Headline, ad.Body} {
+		if ad.Ref != "" && text != "" {
+			keys = append(keys, adKey{ref: ad.Ref, text: text})
+		}
 	}
-	return adKey{ref: ad.Ref, headline: ad.Headline}
+	return keys
 }
 
 // add reads an account's campaigns that bid, and their ads. A file never changes any other.
@@ -65,7 +68,9 @@ func (k *knownAds) add(ctx context.Context, tx *store.Tx, account market.ID) err
 	ads, err := tx.Ads(ctx, store.AdFilter{AccountID: account, WithoutFeeds: true})
 	for i := range ads {
 		if k.campaigns[ads[i].CampaignID] != nil {
-			k.ads[keyOf(&ads[i])], k.ads[movedKeyOf(&ads[i])] = &ads[i], &ads[i]
+			for _, key := range keysOf(&ads[i]) {
+				k.ads[key] = &ads[i]
+			}
 		}
 	}
 	return err
@@ -79,12 +84,16 @@ func (k *knownAds) addCampaign(campaign *market.Campaign, byName bool) {
 }
 
 // find returns the stored ad, which no later row can then claim.
-func (k *knownAds) find(ad *market.Ad) (*market.Ad, bool) {
-	old := cmp.Or(k.ads[keyOf(ad)], k.ads[movedKeyOf(ad)])
-	if old == nil {
-		return nil, false
+func (k *knownAds) find(ad *market.Ad, mayHaveMoved bool) (*market.Ad, bool) {
+	for i, key := range keysOf(ad) {
+		if old := k.ads[key]; old != nil && (i == 0 || mayHaveMoved) {
+			for _, claimed := range keysOf(old) {
+				if k.ads[claimed] == old {
+					delete(k.ads, claimed)
+				}
+			}
+			return old, true
+		}
 	}
-	delete(k.ads, keyOf(old))
-	delete(k.ads, movedKeyOf(old))
-	return old, true
+	return nil, false
 }

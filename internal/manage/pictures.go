@@ -83,7 +83,9 @@ func (s *Service) AdPicture(ctx context.Context, actor Actor, id market.ID) (*ma
 	return s.cfg.Gallery.Picture(ctx, ad.ID, ad.Picture())
 }
 
-// DeleteUnusedUploads removes the uploaded pictures that no ad uses, once they are a day old. Run calls it every hour.
+// DeleteUnusedUploads removes the uploaded pictures that no ad uses, once they are a day old, and fetched ones after a month. Run calls it every hour.
 func (s *Service) DeleteUnusedUploads(ctx context.Context) error {
-	return s.write(ctx, func(tx *store.Tx) error { return tx.DeleteUnusedUploads(ctx, s.stamp().Add(-unusedUploadLifetime)) })
+	return s.write(ctx, func(tx *store.Tx) error {
+		return cmp.Or(tx.DeleteUnusedUploads(ctx, s.stamp().Add(-unusedUploadLifetime)), tx.DeleteFetchedPictures(ctx, s.stamp().AddDate(0, 0, -30)))
+	})
 }

@@ -30,7 +30,10 @@ func PageID(site ID, canonicalURL string) ID {
 // PageURL returns the identity of the page at an address, or an error if the site does not cover it.
 func (s *Site) PageURL(address string) (PageURL, error) {
 	address, _, _ = strings.Cut(address, "#")
-	u, err := ParseWebURL("url", strayPercent.ReplaceAllString(address, "%25$1"))
+	// Tracking parameters can be longer than any page's own address, so the limit is put on what is left.
+	address, rawQuery, _ := strings.Cut(address, "?")
+	query, secret := s.contentQuery(rawQuery)
+	u, err := ParseWebURL("url", escapeStrayPercents(address)+query)
 	if err != nil {
 		return PageURL{}, err
 	}
@@ -40,7 +43,6 @@ func (s *Site) PageURL(address string) (PageURL, error) {
 	}
 	origin := u.Scheme + "://" + host
 	path := canonicalPath(u)
-	query, secret := s.contentQuery(u.RawQuery)
 	if secret || privatePath(path) || s.excludes(path) {
 		return PageURL{URL: origin + "/", Path: "/", Private: true}, nil
 	}
@@ -48,11 +50,23 @@ func (s *Site) PageURL(address string) (PageURL, error) {
 }
 
 var (
-	// Browsers leave the percent sign of /sale-50% as it is, and url.Parse refuses it.
-	strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
-	pathSession  = regexp.MustCompile(`(?i);(jsessionid|phpsessid|sid)=[^/]*`)
-	escapedByte  = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+	percentSign = regexp.MustCompile(`%([[:xdigit:]]{2})?`)
+	pathSession = regexp.MustCompile(`(?i);(jsessionid|phpsessid|sid)=[^/]*`)
+	escapedByte = regexp.MustCompile(`%[[:xdigit:]]{2}`)
 )
+
+// escapeStrayPercents mends what url.Parse refuses: browsers leave the percent sign of /sale-50% as it is.
+func escapeStrayPercents(address string) string {
+	if !strings.Contains(address, "%") {
+		return address
+	}
+	return percentSign.ReplaceAllStringFunc(address, func(found string) string {
+		if found == "%" {
+			return "%25"
+		}
+		return found
+	})
+}
 
 func canonicalPath(u *url.URL) string {
 	path := u.ResolveReference(&url.URL{}).EscapedPath() // drops . and .. segments
@@ -90,11 +104,11 @@ func (s *Site) contentQuery(raw string) (query string, secret bool) {
 	var kept []string
 	for pair := range strings.SplitSeq(raw, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		lower := strings.ToLower(name)
+		lower, value := strings.ToLower(name), strings.ToLower(value)
 		declared := slices.Contains(s.Settings.ContentParams, name)
 		switch {
 		case name == "":
-		case !declared && secretParam(lower, strings.ToLower(value)):
+		case !declared && secretParam(lower, value):
 			return "", true
 		case declared, len(s.Settings.ContentParams) == 0 && !noiseParam(lower, value):
 			kept = append(kept, escapeRawBytes(pair))

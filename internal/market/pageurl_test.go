@@ -1,6 +1,9 @@
 package market
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestPageIdentity(t *testing.T) {
 	site, err := NewSite(" WWW.Example.com/some/page ")
@@ -10,32 +13,37 @@ func TestPageIdentity(t *testing.T) {
 	site.Settings.ExcludedPaths = []string{"/członkowie/"}
 	const private, refused = "private", "refused"
 	for address, want := range map[string]string{
-		"https://example.com":                                            "https://example.com/",
-		"HTTP://WWW.EXAMPLE.COM:80/A#top":                                "http://www.example.com/A",
-		"https://example.com/a?utm_source=x&fbclid=y&gclid=z":            "https://example.com/a",
-		"https://example.com/?p=12&utm_medium=m&cat=3":                   "https://example.com/?cat=3&p=12",
-		"https://example.com/post.html?m=1":                              "https://example.com/post.html",
-		"https://example.com/?m=202612":                                  "https://example.com/?m=202612",
-		"https://example.com/a;jsessionid=AB12?PHPSESSID=1":              "https://example.com/a",
-		"https://example.com/t?t=5&sid=0123456789abcdef0123456789abcdef": "https://example.com/t?t=5",
-		"https://example.com/article?sid=41":                             "https://example.com/article?sid=41",
-		"https://example.com/x/../%7ejan/%c5%bc":                         "https://example.com/~jan/%C5%BC",
-		"https://example.com/żółw?q=ż":                                   "https://example.com/%C5%BC%C3%B3%C5%82w?q=%C5%BC",
-		"https://example.com/sale-50%":                                   "https://example.com/sale-50%25",
-		"https://example.com/blog/how-to-reset-password":                 "https://example.com/blog/how-to-reset-password",
-		"https://example.com/index.php?action=profile":                   "https://example.com/index.php?action=profile",
-		"https://example.com/index.php?action=logout":                    private,
-		"https://example.com/a?reset_token=abc":                          private,
-		"https://example.com/wp-admin/post.php":                          private,
-		"https://example.com/wp-login.php":                               private,
-		"https://example.com/reset-password/abc":                         private,
-		"https://example.com/%61dmin/":                                   private,
-		"https://example.com/cz%C5%82onkowie/lista":                      private,
-		"https://shop.example.com/":                                      refused,
-		"https://example.com.evil.test/":                                 refused,
-		"https://example.com:8443/":                                      refused,
-		"https://example.com@evil.test/":                                 refused,
-		"ftp://example.com/":                                             refused,
+		"https://example.com":                                              "https://example.com/",
+		"HTTP://WWW.EXAMPLE.COM:80/A#top":                                  "http://www.example.com/A",
+		"https://example.com/a?utm_source=x&fbclid=y&gclid=z":              "https://example.com/a",
+		"https://example.com/?p=12&utm_medium=m&cat=3":                     "https://example.com/?cat=3&p=12",
+		"https://example.com/post.html?m=1":                                "https://example.com/post.html",
+		"https://example.com/?m=202612":                                    "https://example.com/?m=202612",
+		"https://example.com/a;jsessionid=AB12?PHPSESSID=1":                "https://example.com/a",
+		"https://example.com/t?t=5&sid=0123456789abcdef0123456789abcdef":   "https://example.com/t?t=5",
+		"https://example.com/article?sid=41":                               "https://example.com/article?sid=41",
+		"https://example.com/x/../%7ejan/%c5%bc":                           "https://example.com/~jan/%C5%BC",
+		"https://example.com/żółw?q=ż":                                     "https://example.com/%C5%BC%C3%B3%C5%82w?q=%C5%BC",
+		"https://example.com/sale-50%":                                     "https://example.com/sale-50%25",
+		"https://example.com/blog/how-to-reset-password":                   "https://example.com/blog/how-to-reset-password",
+		"https://example.com/index.php?action=profile":                     "https://example.com/index.php?action=profile",
+		"https://example.com/index.php?action=logout":                      private,
+		"https://example.com/a?reset_token=abc":                            private,
+		"https://example.com/50%%20off?gclid=" + strings.Repeat("x", 3000): "https://example.com/50%25%20off",
+		"https://example.com/?p=" + strings.Repeat("x", 3000):              refused,
+		"https://example.com/a?reset_key=abc":                              private,
+		"https://example.com/a?u=jan%40example.pl":                         private,
+		"https://example.com/a?next=%2Freset%3Ftoken%3Dabc":                private,
+		"https://example.com/wp-admin/post.php":                            private,
+		"https://example.com/wp-login.php":                                 private,
+		"https://example.com/reset-password/abc":                           private,
+		"https://example.com/%61dmin/":                                     private,
+		"https://example.com/cz%C5%82onkowie/lista":                        private,
+		"https://shop.example.com/":                                        refused,
+		"https://example.com.evil.test/":                                   refused,
+		"https://example.com:8443/":                                        refused,
+		"https://example.com@evil.test/":                                   refused,
+		"ftp://example.com/":                                               refused,
 	} {
 		page, err := site.PageURL(address)
 		got := page.URL

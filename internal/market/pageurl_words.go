@@ -1,6 +1,7 @@
 package market
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,10 +19,13 @@ var (
 	trackingParams   = wordSet(`fbclid gclid gclsrc dclid gbraid wbraid msclkid yclid ysclid twclid ttclid li_fat_id igshid igsh srsltid
 		epik mkt_tok s_kwcid ef_id irclickid cjevent awc ref ref_src ref_url referrer ncid ocid cmpid smid mibextid spm scid sccid rdt_cid
 		_kx _openstat __s wt_mc wt.mc_id at_medium at_campaign xtor replytocom nocache cachebuster _
-		phpsessid jsessionid sessionid session_id sessid cfid cftoken oscsid zenid`)
+		phpsessid jsessionid session sessionid session_id sessid cfid cftoken oscsid zenid`)
 	secretParams = wordSet(`token key apikey api_key auth secret password passwd pwd pass haslo otp jwt signature sig nonce _wpnonce
 		email e-mail login_hint ticket reset activation activation_key confirm unsubscribe logout wyloguj delete remove remove_item
 		add-to-cart add_to_cart add_to_wishlist preview preview_id customize_changeset_uuid x-amz-signature samlresponse`)
+	secretEndings = []string{"token", "secret", "password", "email", "_key"}
+	// A value may be an e-mail address, or a way back to an address that holds a secret.
+	secretValue = regexp.MustCompile(`\w(@|%40)[\w-]+\.[a-z]{2}|(token|secret|password)(=|%3d)`)
 	// Names such as "action" also select content on forums and wikis, so the value decides.
 	actionParams = wordSet(`action act do mode op task cmd akcja`)
 	actionValues = wordSet(`logout login logoff delete remove edit reset resetpass rp lostpassword activate confirm unsubscribe register
@@ -50,7 +54,8 @@ func secretParam(name, value string) bool {
 	case name == "code" || name == "hash": // a product code is short; a one-time code is not
 		return len(value) >= 16
 	}
-	return secretParams[name] || strings.HasSuffix(name, "token") || actionParams[name] && actionValues[value]
+	return secretParams[name] || actionParams[name] && actionValues[value] || secretValue.MatchString(value) ||
+		slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 // privatePath matches whole segments only: /blog/how-to-reset-password is an article.

@@ -75,7 +75,8 @@ func (s *Site) Earns() bool { return s.Verified() && s.Review == Approved }
 
 // Covers reports whether a URL or an origin belongs to the site.
 func (s *Site) Covers(address string) bool {
-	if address == s.URL {
+	// Nearly every caller gives an origin, which needs no parsing.
+	if scheme, host, _ := strings.Cut(address, "://"); (scheme == "https" || scheme == "http") && strings.TrimPrefix(host, "www.") == s.Host {
 		return true
 	}
 	u, err := url.Parse(address)

@@ -29,7 +29,11 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	}
 	browser := s.browsers.Of(r.Header)
 	round := s.config.Decider.NewRound(q.slots, s.reader(r, browser), q.At)
-	round.Shown = q.shown
+	for _, id := range q.shown {
+		if ad := s.catalog.Ad(id); ad != nil {
+			round.Shown = append(round.Shown, auction.Candidate{Ad: ad})
+		}
+	}
 	var room [decide.MaxSlots]auction.Candidate
 	winners := room[:0]
 	if page.Site.Earns() || q.test {
@@ -46,18 +50,20 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 		Rejection: traffic.JudgeRequest(r.Header, browser, page.Site),
 	}
 	if q.test {
-		o.Rejection, winners = market.RejectTest, padWithTestAds(winners, q.slots, page)
+		o.Rejection, winners = market.RejectTest, padWithTestAds(winners, q.slots, page, s.baseURL(r))
 	}
 	buffer := replyBuffers.Get().(*[]byte)
 	defer replyBuffers.Put(buffer)
 	reply := adsReply{json: (*buffer)[:0], page: page, catalog: s.catalog, base: s.baseURL(r)}
 	reply.begin()
+	s.filled.Add(int64(len(winners)))
 	for slot := range q.slots {
 		o.Slot, o.CampaignID, o.AdID = q.nextSlotName(), 0, 0
-		if slot < len(winners) {
-			ad := winners[slot].Ad
+		if len(winners) > 0 && int(winners[0].Slot) == slot {
+			ad := winners[0].Ad
+			winners = winners[1:]
 			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, ad.URL, ad.Price
-			reply.add(ad, &o)
+			reply.add(slot, ad, &o)
 			if o.Rejection == "" {
 				round.Moment.Reserve(ad)
 			}
@@ -69,7 +75,6 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	*buffer = reply.end()
 	s.decisions[page.Context.Depth()].Add(1)
 	s.slots.Add(int64(q.slots))
-	s.filled.Add(int64(len(winners)))
 
 	setPublicHeaders(w.Header())
 	w.Header()["Content-Type"] = jsonType

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/trafny/trafny/internal/auction"
@@ -35,12 +36,13 @@ func (a *adsReply) begin() {
 	a.json = append(b, `,"ads":[`...)
 }
 
-func (a *adsReply) add(ad *auction.Ad, o *offer.Offer) {
+func (a *adsReply) add(slot int, ad *auction.Ad, o *offer.Offer) {
 	b := a.json
 	if b[len(b)-1] != '[' {
 		b = append(b, ',')
 	}
 	b = append(appendID(append(b, `{"id":"`...), ad.ID), '"')
+	b = strconv.AppendInt(append(b, `,"slot":`...), int64(slot), 10)
 	b = appendField(b, "headline", ad.Headline)
 	b = appendField(b, "body", ad.Body)
 	b = appendField(b, "advertiser", advertiserOf(ad))
@@ -101,14 +103,17 @@ func (a *adsReply) topicBehind(ad *auction.Ad) string {
 }
 
 // padWithTestAds fills the slots that nothing won, so that a publisher sees the tag work before there is any advertiser.
-func padWithTestAds(winners []auction.Candidate, slots int, page *catalog.Page) []auction.Candidate {
-	sample := market.Ad{Headline: "Your ad slot works", Body: "This is a test ad. Ads that fit the page will show here.", URL: page.Site.URL, Language: words.English}
+// They lead to the network itself: anyone can add a site, and must not get a link in our name to it.
+func padWithTestAds(winners []auction.Candidate, slots int, page *catalog.Page, base string) []auction.Candidate {
+	sample := market.Ad{Headline: "Your ad slot works", Body: "This is a test ad. Ads that fit the page will show here.", URL: base + "/bot", Language: words.English}
 	if page.Profile.Language == words.Polish {
 		sample.Headline, sample.Body, sample.Language = "Miejsce na reklamę działa", "To reklama testowa. Tutaj pojawią się reklamy dopasowane do strony.", words.Polish
 	}
 	ad := auction.NewAd(&sample, auction.NewCampaign(market.Campaign{Kind: market.House}, "Trafny", nil, nil), market.AdCounts{})
-	for len(winners) < slots {
-		winners = append(winners, auction.Candidate{Ad: ad})
+	for slot := range slots {
+		if slot == len(winners) || int(winners[slot].Slot) != slot {
+			winners = slices.Insert(winners, slot, auction.Candidate{Ad: ad, Slot: uint8(slot)})
+		}
 	}
 	return winners
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/trafny/trafny/internal/market"
 )
 
+var errNoPicture = market.Errorf(market.NotFound, "there is no such picture")
+
 // picture answers GET image_url. A picture's id changes with its source, so browsers may keep it.
 func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
 	ad, adErr := market.ParseID(r.PathValue("ad"))
@@ -15,11 +17,16 @@ func (s *Server) picture(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, err)
 		return
 	}
+	// Only what the operator approved is shown in the network's name.
+	if running := s.catalog.Ad(ad); running == nil || running.Picture != id {
+		s.fail(w, r, errNoPicture)
+		return
+	}
 	picture, err := s.config.Gallery.Picture(r.Context(), ad, id)
 	if err != nil {
 		// The cause may name an advertiser's address, which is not the public's to see.
 		s.config.Log.Debug("no picture", "ad", ad, "error", err)
-		s.fail(w, r, market.Errorf(market.NotFound, "there is no such picture"))
+		s.fail(w, r, errNoPicture)
 		return
 	}
 	header := w.Header()

@@ -22,11 +22,6 @@ func (r *Reader) Ad(ctx context.Context, id market.ID) (market.Ad, error) {
 	return ads.get(ctx, r, id)
 }
 
-// AdByRef returns an advertiser's ad by its id in a feed, or in an ads file if feed is zero.
-func (r *Reader) AdByRef(ctx context.Context, account, feed market.ID, ref string) (market.Ad, error) {
-	return one(ctx, r, ads.fields, ads.selectAll+` WHERE account_id = ? AND feed_id = ? AND ref = ?`, account, feed, ref)
-}
-
 // AdFilter selects ads. A field that is not set selects all.
 type AdFilter struct {
 	AccountID, CampaignID market.ID

@@ -27,7 +27,8 @@ type FeedFilter struct {
 	AccountID market.ID
 	Review    market.Review
 	Source    string
-	DueBy     time.Time
+	// DueBy selects the feeds whose refresh is due by then. A rejected one never is.
+	DueBy time.Time
 	Paging
 }
 
@@ -37,7 +38,7 @@ func (r *Reader) Feeds(ctx context.Context, want FeedFilter) ([]market.Feed, err
 	f.add(want.AccountID != 0, "account_id = ?", want.AccountID)
 	f.add(want.Review != "", "review = ?", want.Review)
 	f.add(want.Source != "", "source = ?", want.Source)
-	f.add(!want.DueBy.IsZero(), "due_at <= ?", at(want.DueBy))
+	f.add(!want.DueBy.IsZero(), "due_at <= ? AND review <> 'rejected'", at(want.DueBy))
 	return feeds.list(ctx, r, f, want.Paging)
 }
 
@@ -66,15 +67,7 @@ func (tx *Tx) changeProducts(ctx context.Context, statement string, args ...any)
 	return err
 }
 
-// ProductIDs returns the ids of a feed's products, by their ids in the feed.
-func (r *Reader) ProductIDs(ctx context.Context, feed *market.Feed) (map[string]market.ID, error) {
-	ids := map[string]market.ID{}
-	for ad, err := range each(ctx, r, func(ad *market.Ad) []any { return []any{&ad.Ref, &ad.ID} },
-		`SELECT ref, id FROM ads WHERE account_id = ? AND feed_id = ?`, feed.AccountID, feed.ID) {
-		if err != nil {
-			return nil, err
-		}
-		ids[ad.Ref] = ad.ID
-	}
-	return ids, nil
+// UnmarkedProducts returns the ids of a feed's products, but for those that someone paused or rejected one by one.
+func (r *Reader) UnmarkedProducts(ctx context.Context, feed *market.Feed) ([]market.ID, error) {
+	return all(ctx, r, single[market.ID], `SELECT id FROM ads WHERE campaign_id = ? AND feed_id = ? AND review = ? AND NOT paused`, feed.CampaignID, feed.ID, feed.Review)
 }

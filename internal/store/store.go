@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"time"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
 )
@@ -88,6 +89,15 @@ func open(ctx context.Context, writer, readers *sql.DB, postgres bool) (*Store, 
 
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+
+// Patience returns a context for quick reads that ends after limit if the database is across a network.
+// A local file cannot go silent, and a query that can be cancelled costs its driver two goroutines.
+func (s *Store) Patience(limit time.Duration) (context.Context, context.CancelFunc) {
+	if !s.postgres {
+		return context.Background(), func() {}
+	}
+	return context.WithTimeout(context.Background(), limit)
+}
 
 // Ping checks that the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.readers.PingContext(ctx) }

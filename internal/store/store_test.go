@@ -44,7 +44,7 @@ func TestRecordsComeBackWhole(t *testing.T) {
 		sameRecord(t, account)(db.Account(ctx, account.ID))
 		sameRecord(t, site)(db.Site(ctx, site.ID))
 		sameRecord(t, campaign)(db.Campaign(ctx, campaign.ID))
-		sameRecord(t, ad)(db.AdByRef(ctx, account.ID, 0, "a1"))
+		sameRecord(t, ad)(db.Ad(ctx, ad.ID))
 		sameRecord(t, []market.Account{account})(db.Accounts(ctx, store.AccountFilter{Advertiser: true}))
 		sameRecord(t, []market.Account{})(db.Accounts(ctx, store.AccountFilter{Operator: true}))
 		sameRecord(t, []market.Ad{ad})(db.Ads(ctx, store.AdFilter{NotVersion: "v2", Paging: store.Paging{Limit: 5}}))

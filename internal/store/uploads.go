@@ -21,6 +21,12 @@ func (r *Reader) Uploaded(ctx context.Context, account, picture market.ID) (bool
 	return one(ctx, r, single[bool], `SELECT EXISTS (SELECT 1 FROM uploads WHERE account_id = ? AND picture_id = ?)`, account, picture)
 }
 
+// DeleteFetchedPictures removes the pictures that were fetched before a time. One that is still in use is fetched again.
+func (tx *Tx) DeleteFetchedPictures(ctx context.Context, before time.Time) error {
+	return tx.exec(ctx, `DELETE FROM pictures WHERE id IN (
+		SELECT id FROM pictures WHERE created_at < ? AND id NOT IN (SELECT picture_id FROM uploads) LIMIT 5000)`, at(before))
+}
+
 // DeleteUnusedUploads removes the pictures that were uploaded before a time and that no ad uses.
 func (tx *Tx) DeleteUnusedUploads(ctx context.Context, before time.Time) error {
 	ids, err := all(ctx, &tx.Reader, single[market.ID], `DELETE FROM uploads WHERE created_at < ?

@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -66,7 +67,16 @@ func newRig(t *testing.T) *rig {
 	}
 	r.routes.Handle("/", tag.Handler())
 	r.routes.HandleFunc("GET /v1/ads", func(w http.ResponseWriter, req *http.Request) {
-		_ = json.NewEncoder(w).Encode(r.answer(slices.Index(r.received("/v1/ads"), req), req.URL.Query()))
+		reply := maps.Clone(r.answer(slices.Index(r.received("/v1/ads"), req), req.URL.Query()))
+		if ads, ok := reply["ads"].([]object); ok {
+			placed := make([]object, len(ads))
+			for slot, ad := range ads {
+				placed[slot] = object{"slot": slot}
+				maps.Copy(placed[slot], ad)
+			}
+			reply["ads"] = placed
+		}
+		_ = json.NewEncoder(w).Encode(reply)
 	})
 	r.routes.HandleFunc("POST /view/", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	r.routes.HandleFunc("GET /click/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "landed") })

@@ -94,7 +94,7 @@ CREATE TABLE ads (
     created_at      BIGINT NOT NULL
 ) /* STRICT */;
 CREATE INDEX ads_campaign ON ads (campaign_id);
-CREATE INDEX ads_ref ON ads (account_id, feed_id, ref);
+CREATE INDEX ads_account ON ads (account_id, feed_id);
 CREATE INDEX ads_pending ON ads (id) WHERE review = 'pending';
 
 CREATE TABLE pictures (
@@ -105,3 +105,4 @@ CREATE TABLE pictures (
     data         BYTEA NOT NULL,
     created_at   BIGINT NOT NULL
 ) /* STRICT */;
+CREATE INDEX pictures_age ON pictures (created_at);

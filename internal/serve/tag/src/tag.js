@@ -65,7 +65,7 @@ const fill = async (slots, url, isRetry) => {
 
   const waiting = slots.filter((slot, i) => {
     if (slot._trafny != url) return; // The reader has moved on.
-    const ad = reply?.ads?.[i];
+    const ad = reply?.ads?.find((ad) => ad.slot == i);
     const template = slot.querySelector("template");
     if (ad) {
       slot._trafnyAd = ad.id;

@@ -1,5 +1,7 @@
 /** One ad of GET /v1/ads. */
 export interface Ad {
+  /** The place of its slot in the request, from 0. */
+  slot: number;
   id: string;
   headline: string;
   body?: string;
