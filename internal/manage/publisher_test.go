@@ -37,7 +37,7 @@ func fileServer(t *testing.T) (url string, files *sync.Map) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch file, _ := files.Load(r.URL.Path); file := file.(type) {
 		case string:
-			io.WriteString(w, file)
+			_, _ = io.WriteString(w, file)
 		case int:
 			w.WriteHeader(file)
 		default:

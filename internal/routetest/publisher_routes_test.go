@@ -13,7 +13,7 @@ import (
 func publisherRows(w *world) []row {
 	t, ctx, owner := w.t, w.t.Context(), w.owner.Actor
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\nDisalow: tmp", "/ads.txt": "other.example, 1, DIRECT\n?"}[r.URL.Path])
+		_, _ = io.WriteString(w, map[string]string{"/robots.txt": "User-agent: *\nDisallow: /\nDisalow: tmp", "/ads.txt": "other.example, 1, DIRECT\n?"}[r.URL.Path])
 	}))
 	t.Cleanup(server.Close)
 	site := func(address string) market.ID {
