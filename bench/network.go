@@ -59,7 +59,7 @@ func newNetwork(ads, pages int) (*network, error) {
 }
 
 func (n *network) folder() string {
-	return filepath.Join(*dir, fmt.Sprintf("%d-ads-%d-pages-%s", n.ads, n.pages, n.version))
+	return filepath.Join(*dir, fmt.Sprintf("%d-ads-%d-pages", n.ads, n.pages))
 }
 
 // The ids of each kind of record are far apart, and as long as real ones.
@@ -159,25 +159,27 @@ func (n *network) eachCampaign(take func(*market.Campaign, []market.Ad) error) e
 	return nil
 }
 
-// seed writes the network straight to a store, unless an earlier run has.
+// seed writes the network straight to a store, unless an earlier run has. After
+// a change to the topics it writes the ads again, which the server would otherwise profile anew.
 func (n *network) seed(ctx context.Context) error {
-	done := filepath.Join(n.folder(), "seeded")
-	if _, err := os.Stat(done); err == nil {
+	marker := filepath.Join(n.folder(), "seeded")
+	seeded, _ := os.ReadFile(marker)
+	if string(seeded) == n.version {
 		return nil
 	}
 	log.Printf("seeding %d ads and %d pages", n.ads, n.pages)
-	if err := os.RemoveAll(n.folder()); err != nil {
-		return err
-	}
 	db, err := store.OpenSQLite(ctx, n.folder())
 	if err != nil {
 		return err
 	}
 	err = db.Write(ctx, func(tx *store.Tx) error { return cmp.Or(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
-	if err := cmp.Or(err, n.seedPages(ctx, db), db.Close()); err != nil {
+	if err == nil && seeded == nil {
+		err = n.seedPages(ctx, db)
+	}
+	if err := cmp.Or(err, db.Close()); err != nil {
 		return err
 	}
-	return os.WriteFile(done, nil, 0o600)
+	return os.WriteFile(marker, []byte(n.version), 0o600)
 }
 
 func seedSites(ctx context.Context, tx *store.Tx) error {
