@@ -24,17 +24,13 @@ linters:
         robots:
           files: ["**/robots/*.go", "!$test"]
           allow: [$gostd]
-        market:
-          files: ["**/internal/market/*.go", "!$test"]
-          deny:
-            - pkg: github.com/trafny/trafny/internal/market$
         words:
           files: ["**/internal/{market,words,tally}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/words$
             - pkg: github.com/trafny/trafny/internal/tally$
         page:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/page$
             - pkg: github.com/trafny/trafny/internal/encoder$
@@ -46,49 +42,53 @@ linters:
             - pkg: github.com/trafny/trafny/internal/sheet$
             - pkg: github.com/trafny/trafny/internal/locale$
             - pkg: github.com/trafny/trafny/internal/geo$
+            - pkg: github.com/trafny/trafny/internal/gate$
+            - pkg: github.com/trafny/trafny/internal/datadir$
         topic:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/topic$
             - pkg: github.com/trafny/trafny/internal/auction$
             - pkg: github.com/trafny/trafny/internal/traffic$
         store:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/store$
             - pkg: github.com/trafny/trafny/internal/fetch$
             - pkg: github.com/trafny/trafny/internal/mail$
         crawl:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/crawl$
             - pkg: github.com/trafny/trafny/internal/catalog$
             - pkg: github.com/trafny/trafny/internal/ledger$
             - pkg: github.com/trafny/trafny/internal/gallery$
         decide:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/decide$
+            - pkg: github.com/trafny/trafny/internal/backup$
         serve:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup,serve,manage}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/serve$
             - pkg: github.com/trafny/trafny/internal/manage$
         panel:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup,serve,manage,panel,api}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/panel$
             - pkg: github.com/trafny/trafny/internal/api$
         app:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup,serve,manage,panel,api,app}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/app$
         demo:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app,demo}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup,serve,manage,panel,api,app,demo,doctor}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/demo$
+            - pkg: github.com/trafny/trafny/internal/doctor$
         cli:
-          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,serve,manage,panel,api,app,demo,cli}/*.go", "!$test"]
+          files: ["**/internal/{market,words,tally,page,encoder,modelhub,adfile,adstxt,picture,offer,sheet,locale,geo,gate,datadir,topic,auction,traffic,store,fetch,mail,crawl,catalog,ledger,gallery,decide,backup,serve,manage,panel,api,app,demo,doctor,cli}/*.go", "!$test"]
           deny:
             - pkg: github.com/trafny/trafny/internal/cli$
   exclusions:
