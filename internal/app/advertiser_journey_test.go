@@ -40,7 +40,7 @@ func TestAnAdvertiserGoesFromSignUpToTheFirstCent(t *testing.T) {
 		t.Helper()
 		managetest.Must(chromedp.RunResponse(tab, steps...))(t)
 		if got := managetest.Must(chromedp.Run(tab, chromedp.Text(css("body"))))(t); !strings.Contains(got, text) {
-			t.Fatalf("no %q in:\n%s", text, got)
+			t.Fatalf("no %q in: %s", text, strings.Join(strings.Fields(got), " "))
 		}
 	}
 	press("", chromedp.Navigate(r.url+"/signup"))

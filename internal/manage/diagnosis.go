@@ -117,7 +117,7 @@ func (d *Diagnosis) findInPages(c *Standing) {
 	case v.Checked == 0:
 		d.add(foundNoPages, 0)
 	case v.Fitting == 0:
-		for _, refusal := range barriers(v.Refused) {
+		for _, refusal := range v.Barriers() {
 			d.add(string(refusal.Reason), refusal.Pages)
 		}
 	case v.Leading*2 < v.Fitting:
@@ -132,8 +132,9 @@ func (d *Diagnosis) findInPages(c *Standing) {
 	}
 }
 
-// barriers returns the commonest reasons that keep a campaign off pages. A poor fit is the usual state of most pages, so it is named only when alone.
-func barriers(refused []Refusal) []Refusal {
+// Barriers returns the commonest reasons that keep a campaign off pages. A poor fit is the usual state of most pages, so it is named only when alone.
+func (v Survey) Barriers() []Refusal {
+	refused := v.Refused
 	if len(refused) > 1 {
 		refused = slices.DeleteFunc(slices.Clone(refused), func(r Refusal) bool { return r.Reason == auction.PoorFit })
 	}

@@ -53,9 +53,9 @@ type adForm struct {
 	// Upload is a picture that is not saved with the ad yet.
 	Upload    market.ID
 	NoPicture bool
-	// Guessed is set when the form has ticked a topic that the advertiser did not.
-	Guessed bool
-	change  manage.AdChange
+	// Guess names a likely topic for an ad with no clear one. It is too unsure to be ticked for the advertiser.
+	Guess  string
+	change manage.AdChange
 }
 
 // readAd reads the "ad-fields" part over a stored ad, or over none.
@@ -68,8 +68,9 @@ func (v *visit) readAd(stored market.Ad) *adForm {
 		Headline: &f.Headline, Body: &f.Body, URL: &f.URL, Language: &f.Language, Keywords: &f.Keywords, Topics: &f.Topics, Banner: &f.Banner, Price: &f.Price,
 	}
 	if fault, ok := errors.AsType[*market.Error](v.refusal); ok && fault.Field == "topics" && len(f.Topics) == 0 {
-		if guess := v.panel.manage.LikelyTopic(&f.Ad); guess != "" {
-			f.Guessed, v.r.PostForm["topics"] = true, []string{guess}
+		topics := v.panel.manage.Topics()
+		if guess, ok := topics.Get(v.panel.manage.LikelyTopic(&f.Ad)); ok {
+			f.Guess = v.T("ad.topic_guess", "Topic", guess.Name(v.Language), "Area", topics.AreaName(guess.Area, v.Language))
 		}
 	}
 	if f.NoPicture {
