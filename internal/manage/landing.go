@@ -56,7 +56,7 @@ func (s *Service) SuggestAd(ctx context.Context, actor Actor, address string) (S
 		return suggestion, err
 	} else if err != nil {
 		suggestion.Problem = err
-		return suggestion, nil //nolint:nilerr // an unread page is an answer: the ad is then written by hand
+		return suggestion, nil // an unread page is an answer: the ad is then written by hand
 	}
 	profile := s.cfg.Matcher.Page(doc.Content).Profile
 	suggestion.Language = profile.Language
