@@ -49,7 +49,7 @@ const (
 var AllRoles = []Role{ServeRole, CrawlRole, PanelRole}
 
 const (
-	// DefaultMemory, in MB, suits a server with 1 GB.
+	// DefaultMemory is in MB, and suits a server with 1 GB.
 	DefaultMemory = 900
 	// A connection takes about 32 kB, so connections get a quarter of the memory. Pages get another.
 	connectionsPerMB = 8

@@ -103,7 +103,7 @@ func (r *rig) publish(w http.ResponseWriter, request *http.Request) {
 	if !ok {
 		http.NotFound(w, request)
 	}
-	io.WriteString(w, file)
+	_, _ = io.WriteString(w, file)
 }
 
 func (r *rig) setFile(path, text string) {

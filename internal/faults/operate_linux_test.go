@@ -153,7 +153,8 @@ func TestOperatorsDoors(t *testing.T) {
 	}
 	var setup struct{ Link string }
 	must(t, json.Unmarshal(run(t, n.command("login", "setup", "--json")...), &setup))
-	if status, _ := get(t, node.url()+setup.Link[strings.Index(setup.Link, "/setup/"):]); status != http.StatusOK {
+	_, secret, _ := strings.Cut(setup.Link, "/setup/")
+	if status, _ := get(t, node.url()+"/setup/"+secret); status != http.StatusOK {
 		t.Errorf("the set-up link gave %d", status)
 	}
 	refused(t, "no login has the address", n.command("login", "reset", "nobody@example.com")...)

@@ -116,7 +116,10 @@ func TestOutageHasAnAllowanceAndABoundedSpool(t *testing.T) {
 	var flood sync.WaitGroup
 	for range 100 {
 		flood.Go(func() {
-			for ends := time.Now().Add(deadline); time.Now().Before(ends) && send(http.MethodPost, nodes[0].url()+last.View).counted(); {
+			for ends := time.Now().Add(deadline); time.Now().Before(ends); {
+				if !send(http.MethodPost, nodes[0].url()+last.View).counted() {
+					return
+				}
 			}
 		})
 	}

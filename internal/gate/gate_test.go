@@ -61,7 +61,7 @@ func TestOverloadNeedsALastingWaitAndACrowd(t *testing.T) {
 func TestServerLogNamesNoClient(t *testing.T) {
 	var out bytes.Buffer
 	log := New(1).Server(nil, slog.New(slog.NewTextHandler(&out, &slog.HandlerOptions{Level: slog.LevelDebug}))).ErrorLog
-	log.Print("http: TLS handshake error from 192.0.2.7:4321: read tcp [2001:db8::1]:443->[2001:db8::2%eth0]:99: reset")
+	log.Print("http: TLS handshake error from 192.0.2.7:4321: read tcp [2001:db8::1]:443->[2001:db8::2]:99: reset")
 	log.Print("http: panic serving 192.0.2.7:4321: boom")
 	if text := out.String(); strings.Contains(text, "192.0") || strings.Contains(text, "db8") || strings.Count(text, "ERROR") != 1 || !strings.Contains(text, "boom") {
 		t.Error(text)
