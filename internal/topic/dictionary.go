@@ -28,6 +28,8 @@ type term struct {
 	votes       []vote
 	// name is set if every list writes it with a capital, and sureName if one has it among its names.
 	name, sureName bool
+	// ambiguous is set if the lists give it a second meaning.
+	ambiguous bool
 }
 
 // vote is what a term or a word says for one class: a topic, a subject or a setting.

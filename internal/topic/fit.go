@@ -44,7 +44,7 @@ type Aim struct {
 }
 
 // clearAd is the total weight from which an ad's subject counts as known. A vaguer ad fits every page less.
-var clearAd float32 = 0.7
+const clearAd = 0.7
 
 // Aim returns an ad's aim. Weights are squared, since an ad sells one thing however many it mentions.
 func (s *Set) Aim(ad *market.Profile) Aim {

@@ -3,6 +3,7 @@ package topic
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/trafny/trafny/internal/words"
 )
@@ -44,18 +45,19 @@ type token struct {
 	key               phraseKey
 	topical, alarming entry
 	usage             *usage
+	ambiguous         bool
 	// name is the word's hash, if it may be a name. listedName is set if it is one even without a capital.
 	name       uint32
 	listedName bool
 }
 
-var (
+const (
 	// weakTerm is the vote of a term that has another common meaning.
-	weakTerm float32 = 0.3
+	weakTerm = 0.3
 	// termInExample is the vote that a term gets for a topic by standing in one of its examples.
-	termInExample float32 = 0.2
+	termInExample = 0.15
 	// listedUse is how many examples a word's place in a topic's lists is worth.
-	listedUse float32 = 2
+	listedUse = 2
 )
 
 func newLexicon(set *Set, language string) *lexicon {
@@ -67,7 +69,8 @@ func newLexicon(set *Set, language string) *lexicon {
 	}
 	spread := make([]float32, len(l.topical.terms))
 	for id, t := range l.topical.terms {
-		spread[id] = float32(set.countAreas(t.votes))
+		areas := set.countAreas(t.votes, 0)
+		spread[id], l.topical.terms[id].ambiguous = float32(areas), set.countAreas(t.votes, 1) < areas
 	}
 	l.study(set)
 	for id, t := range l.topical.terms {
@@ -79,15 +82,15 @@ func newLexicon(set *Set, language string) *lexicon {
 	return l
 }
 
-// countAreas returns the number of areas that the votes, which are in the topics' order, go to.
-func (s *Set) countAreas(votes []vote) int {
-	count := 0
-	for i, v := range votes {
-		if i == 0 || s.areaOf[v.class] != s.areaOf[votes[i-1].class] {
-			count++
+// countAreas returns the number of areas that get a vote of at least the given weight.
+func (s *Set) countAreas(votes []vote, least float32) int {
+	areas := make([]int, 0, 8)
+	for _, v := range votes {
+		if v.weight >= least && !slices.Contains(areas, s.areaOf[v.class]) {
+			areas = append(areas, s.areaOf[v.class])
 		}
 	}
-	return count
+	return len(areas)
 }
 
 // stemOf returns the key of a word's usage.
@@ -97,6 +100,9 @@ func (l *lexicon) stemOf(word string) string {
 	}
 	return words.EnglishStem(words.Fold(word))
 }
+
+// isTelling is false for a lone letter and a number.
+func isTelling(word string) bool { return len(word) > 1 && strings.Trim(word, "0123456789") != "" }
 
 // study learns from the topics' examples and lists which words each topic uses.
 func (l *lexicon) study(set *Set) {
@@ -111,7 +117,7 @@ func (l *lexicon) study(set *Set) {
 		text = words.Append(text[:0], source)
 		for _, word := range text {
 			k, ok := seen[word.Text]
-			if !ok && !words.IsStop(word.Text, l.language) {
+			if !ok && isTelling(word.Text) && !words.IsStop(word.Text, l.language) {
 				stem := l.stemOf(word.Text)
 				if l.usage[stem] == nil {
 					l.usage[stem] = &usage{}
@@ -165,7 +171,7 @@ func (l *lexicon) addExampleVotes(terms []int32, class int32) {
 }
 
 // repetition damps the counts of a word in one topic's texts.
-var repetition float32 = 0.6
+const repetition = 0.6
 
 // weighUsage turns counts into TF-IDF vectors of unit length.
 func (l *lexicon) weighUsage(topics int) {
@@ -194,6 +200,7 @@ func (l *lexicon) tokenOf(word string) token {
 	}
 	t.usage = l.usage[l.stemOf(word)]
 	for _, m := range t.topical.plain {
+		t.ambiguous = t.ambiguous || m.sureness > derivative && l.topical.terms[m.term].ambiguous
 		if listed := &l.topical.terms[m.term]; m.sureness > shortRoot && (listed.name || listed.sureName) {
 			t.name, t.listedName = nameHash(listed.text), listed.sureName
 		}

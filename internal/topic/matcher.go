@@ -13,7 +13,7 @@ import (
 )
 
 // method is part of every profile's version. Raise it with any change to the code that
-// makes a text's profile differ, and stored profiles are made again. A test reminds you.
+// makes a text's profile differ, and stored profiles are made again.
 const method = "1"
 
 // modelMark stands in the version of a profile that the model took part in.
@@ -94,7 +94,7 @@ func (m *Matcher) Page(content market.Content) Analysis {
 	t := newText([]string{title, stressed}, []string{body, summary})
 	language := words.Language(t.words, content.Language)
 	meaning := m.space.Load().read(title, stressed, cut(summary, passageSummary), body)
-	found := m.score(t, language, meaning)
+	found := m.score(t, language, meaning, 1+briefLift*t.brevity())
 	analysis := m.explain(found, language, meaning)
 	analysis.Words = words.Index(t.words, language)
 	m.set.flag(&analysis, found.reading, meaning)
@@ -120,7 +120,7 @@ func (m *Matcher) ad(ad *market.Ad, meaning *meaning) Analysis {
 	if language == "" {
 		language = words.Language(t.words, "")
 	}
-	analysis := m.explain(m.score(t, language, meaning), language, meaning)
+	analysis := m.explain(m.score(t, language, meaning, wordsInAd), language, meaning)
 	if len(ad.Topics) > 0 {
 		analysis.Topics, analysis.Evidence = Declared(ad.Topics).Topics, make([]Evidence, len(ad.Topics))
 	}
@@ -137,7 +137,7 @@ func (m *Matcher) URL(address string) market.Profile {
 	t := newText([]string{cut(u.Path, maxTitle), cut(query, maxTitle)}, nil)
 	t.words = slices.DeleteFunc(t.words, func(word words.Word) bool { return addressWords[word.Text] })
 	t.cased = false
-	found := m.score(t, "", nil)
+	found := m.score(t, "", nil, 1)
 	return market.Profile{Version: m.termsVersion, Topics: m.set.weigh(found.scores), Names: found.names(found.hits), Words: words.Index(t.words, "")}
 }
 
@@ -153,7 +153,8 @@ var addressWords = func() map[string]bool {
 
 // score gives each topic its score from all the evidence. A text in neither
 // language is read as both, and the reading that says more is taken.
-func (m *Matcher) score(t *text, language string, meaning *meaning) scored {
+// wordsWorth is the weight of the words beside the model.
+func (m *Matcher) score(t *text, language string, meaning *meaning, wordsWorth float32) scored {
 	var found scored
 	if language != words.Polish {
 		found = m.set.scoreWords(m.english().read(t))
@@ -167,9 +168,12 @@ func (m *Matcher) score(t *text, language string, meaning *meaning) scored {
 		scale(found.scores, inOtherLanguage)
 	}
 	switch {
+	case meaning == nil && len(found.hits) == 0:
+		clear(found.scores) // usage alone is too faint to name a topic
 	case meaning == nil:
 		scale(found.scores, withoutModel)
 	case len(t.words) > 0:
+		scale(found.scores, wordsWorth)
 		m.set.addMeaning(found.scores, meaning)
 	}
 	return found
@@ -195,7 +199,7 @@ func (m *Matcher) explain(found scored, language string, meaning *meaning) Analy
 
 // evidenceFor returns a topic's listed terms in the text, or else whatever words gave it its score.
 func (s scored) evidenceFor(topic int) []string {
-	if listed := s.wordsFor(s.hits, topic, termInExample+0.01); listed != nil {
+	if listed := s.wordsFor(s.hits, topic, leastListedVote); listed != nil {
 		return listed
 	}
 	var used []string
@@ -212,5 +216,9 @@ func (s scored) evidenceFor(topic int) []string {
 	return used
 }
 
-// tellingRarity is that of a word used by one topic in ten.
-const tellingRarity = 2.3
+const (
+	// leastListedVote passes over the terms that only stand in a topic's examples.
+	leastListedVote = termInExample + 0.01
+	// tellingRarity is that of a word used by one topic in ten.
+	tellingRarity = 2.3
+)

@@ -8,26 +8,40 @@ import (
 )
 
 // A topic's score is the logarithm of its odds. These say what each kind of evidence adds to it.
-var (
+const (
 	// perTerms multiplies ln(1 + the votes of its terms + areaShare of those of its area).
-	perTerms  float32 = 1.2
-	areaShare float32 = 0.2
+	perTerms  = 1.2
+	areaShare = 0.2
 	// perUsage multiplies the cosine between the text's words and the topic's.
-	perUsage float32 = 14
-	// perTopicCosine and perAreaCosine multiply the model's cosine with the topic and with its area.
-	perTopicCosine float32 = 2.5
-	perAreaCosine  float32 = 5
-	// withoutModel makes up for the model's part, so that one Floor serves with and without it.
-	withoutModel float32 = 2
-	// inOtherLanguage is the worth of terms in a language that has none: names hold there, but "Gift" is poison.
-	inOtherLanguage float32 = 0.3
+	perUsage = 14
 	// shortText is added to the squared length of a text's vector, so that two words are not a perfect match.
-	shortText float32 = 20
-	// areaSharpness is the power to which the areas' shares are raised, so that the first topic comes from the likeliest.
-	areaSharpness float32 = 5
-	// doubt is the power of the best area's share that all the weights add up to.
-	doubt          float32 = 0.5
-	topicSharpness float32 = 1.2
+	shortText = 20
+	// These multiply the model's cosine with the topic, with its area's direction, and the mean of those with the area's topics.
+	perTopicCosine = 2
+	perAreaCosine  = 5
+	perMeanCosine  = 1.5
+)
+
+// The factors on the part of a score that comes from words.
+const (
+	// withoutModel makes up for the model's part, so that one Floor serves with and without it.
+	withoutModel = 2
+	// briefLift is the most that is added to 1 for a page beside the model, as a short one has few words to show.
+	briefLift = 0.4
+	// wordsInAd is for an ad beside the model, which is swayed by the tone that all ads share.
+	wordsInAd = 2.3
+	// inOtherLanguage is for a language that has no terms: names hold there, but "Gift" is poison.
+	inOtherLanguage = 0.3
+)
+
+// How scores become weights.
+const (
+	// areaSharpness is the power to which the areas' odds are raised, so that the first topic comes from the likeliest.
+	areaSharpness = 5
+	// topicSharpness is the same for the topics inside an area.
+	topicSharpness = 1.2
+	// evenShare is about the share that a text which says nothing gives its best area.
+	evenShare = 0.05
 )
 
 func sqrt(x float32) float32   { return float32(math.Sqrt(float64(x))) }
@@ -44,6 +58,11 @@ type scored struct {
 
 func (s *Set) scoreWords(r *reading) scored {
 	hits := r.find(r.lexicon.topical, func(t *token) *entry { return &t.topical })
+	for i := range hits {
+		if h := &hits[i]; h.term.ambiguous {
+			h.sureness *= sqrt(r.ambiguityFactor(h.count))
+		}
+	}
 	votes := sumVotes(hits, len(s.topics))
 	areaVotes := s.sumByArea(votes)
 	scores := r.usageCosines(len(s.topics))
@@ -70,18 +89,22 @@ func sumVotes(hits []hit, classes int) []float32 {
 // usageCosines compares the text's TF-IDF vector with each topic's.
 func (r *reading) usageCosines(topics int) []float32 {
 	counts := make(map[*usage]float32, len(r.tokens)/2)
-	var stems []*usage
+	var firsts []*token
 	for i, t := range r.tokens {
 		if t.usage != nil {
 			if counts[t.usage] += r.weightAt(i); counts[t.usage] == r.weightAt(i) {
-				stems = append(stems, t.usage)
+				firsts = append(firsts, t)
 			}
 		}
 	}
-	cosines, squares := make([]float32, topics), shortText
-	for _, u := range stems {
+	cosines, squares := make([]float32, topics), float32(shortText)
+	for _, t := range firsts {
+		u := t.usage
 		weight := (1 + log(counts[u])) * u.rarity
 		squares += weight * weight
+		if t.ambiguous {
+			weight *= r.ambiguityFactor(counts[u])
+		}
 		for _, v := range u.votes {
 			cosines[v.class] += weight * v.weight
 		}
@@ -92,9 +115,10 @@ func (r *reading) usageCosines(topics int) []float32 {
 
 // addMeaning adds the model's evidence to scores.
 func (s *Set) addMeaning(scores []float32, m *meaning) {
-	areas := m.whole.cosines(m.space.areas)
+	areas, sums := m.whole.cosines(m.space.areas), s.sumByArea(m.topicCosines)
 	for n, area := range s.areaOf {
-		scores[n] += perTopicCosine*m.topicCosines[n] + perAreaCosine*areas[area]
+		mean := sums[area] / float32(len(s.areas[area].topics))
+		scores[n] += perTopicCosine*m.topicCosines[n] + perAreaCosine*areas[area] + perMeanCosine*mean
 	}
 }
 
@@ -128,15 +152,12 @@ func (s *Set) weigh(scores []float32) []market.TopicWeight {
 	for _, t := range topics {
 		kept += t.Weight
 	}
-	// Doubt is measured from an even share, which is what a text that says nothing gives the largest area.
-	sureness := pow(max(0, bestArea/sum(areaOdds)-evenShare)/(1-evenShare), doubt)
+	sureness := sqrt(max(0, bestArea/sum(areaOdds)-evenShare) / (1 - evenShare))
 	for i := range topics {
 		topics[i].Weight *= sureness / kept
 	}
 	return strongest(topics)
 }
-
-var evenShare float32 = 0.05
 
 func sum(values []float32) (total float32) {
 	for _, value := range values {

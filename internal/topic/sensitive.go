@@ -56,8 +56,6 @@ func (d *sensitiveData) dictionary(language string) *dictionary {
 	return dict
 }
 
-var Debug func(subject string, f [8]float32, words []string)
-
 // The model's cosine with a subject counts as far as it is above that with every
 // harmless setting, above leastCosine, and within topicLead of the best topic's.
 const (
@@ -88,9 +86,6 @@ func (s *Set) flag(analysis *Analysis, r *reading, meaning *meaning) {
 			if slices.Contains(d.Settings[i].Excuses, subject.ID) {
 				signs.excuse = max(signs.excuse, s.excuse(&d.Settings[i], analysis.Topics, votes[len(d.Subjects)+i]))
 			}
-		}
-		if Debug != nil {
-			Debug(subject.ID, [8]float32{signs.votes, 0, float32(signs.length), signs.excuse, signs.margin, 0, 0, signs.score()}, r.wordsFor(hits, n, weakAlarm))
 		}
 		if signs.score() > 0 {
 			evidence := Evidence{Words: r.wordsFor(hits, n, weakAlarm)}

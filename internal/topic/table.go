@@ -16,14 +16,14 @@ const (
 
 // The strengths of links. One that leaves the page's area is weaker, so that the
 // few topics that go with nearly anything do not push out those nearer to the page.
-var (
-	goesWithInArea  float32 = 0.75
-	goesWithOutside float32 = 0.5
-	relatedInArea   float32 = 0.55
-	relatedOutside  float32 = 0.2
+const (
+	goesWithInArea  = 0.75
+	goesWithOutside = 0.48
+	relatedInArea   = 0.52
+	relatedOutside  = 0.2
 	// reverseInArea is for a topic of the same area that lists the page's, but is not listed by it.
-	reverseInArea float32 = 0.45
-	restOfArea    float32 = 0.36
+	reverseInArea = 0.45
+	restOfArea    = 0.38
 )
 
 // link leads from a page's topic to an ad's.

@@ -61,6 +61,21 @@ func (t *text) weightAt(i int) float32 {
 	return 1
 }
 
+// ampleLength is the number of words from which no single one can decide a text.
+const ampleLength = 100
+
+// brevity falls from 1 for no words to 0 at ampleLength.
+func (t *text) brevity() float32 { return max(0, 1-float32(len(t.words))/ampleLength) }
+
+// ambiguousWord is the least worth of a word that has a second meaning.
+const ambiguousWord = 0.42
+
+// ambiguityFactor lowers the weight of an ambiguous word, the more the shorter the text is and the more often it has the word.
+func (t *text) ambiguityFactor(count float32) float32 {
+	least := ambiguousWord * (1 + log(count)/2) / (1 + log(count))
+	return 1 - t.brevity()*(1-least)
+}
+
 // cut returns at most limit bytes of text, in whole words if it can.
 func cut(text string, limit int) string {
 	if len(text) <= limit {
