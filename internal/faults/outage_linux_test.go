@@ -90,6 +90,10 @@ func TestOutageHasAnAllowanceAndABoundedSpool(t *testing.T) {
 	n.editCampaign(db, func(c *market.Campaign) {
 		c.Price, c.Budget = market.Price{Per: market.CPM, Amount: 1000 * viewPrice}, affordable*viewPrice
 	})
+	// Asking until the page is read makes offers, which would use up part of a node's allowance.
+	reader := n.start()
+	n.offer(reader, homePage)
+	reader.stop()
 	nodes := []*node{n.start("--spool", "1"), n.start("--spool", "1", "--data", t.TempDir())}
 	var last ad
 	for _, node := range nodes {
