@@ -198,7 +198,9 @@ func (l *lexicon) tokenOf(word string) token {
 	if f.stop {
 		return t
 	}
-	t.usage = l.usage[l.stemOf(word)]
+	if t.usage = l.usage[f.kin]; l.language == words.Polish { // as stemOf, which would stem again
+		t.usage = l.usage[f.root]
+	}
 	for _, m := range t.topical.plain {
 		t.ambiguous = t.ambiguous || m.sureness > derivative && l.topical.terms[m.term].ambiguous
 		if listed := &l.topical.terms[m.term]; m.sureness > shortRoot && (listed.name || listed.sureName) {
