@@ -13,28 +13,31 @@ import (
 
 // Campaign is a campaign made ready for auctions. Only its meters change once it is made.
 type Campaign struct {
-	market.Campaign
-	Advertiser string
+	// What every auction reads comes first, to share a cache line.
+	tier, lowestDepth int
+	// anyReader is set when the campaign is narrowed by neither place nor device.
+	needsFit, anyReader bool
 	// ByOperator lets an unbilled campaign show on every site. Anyone else's shows on their own alone.
 	ByOperator bool
 	// Meter is the campaign's own. Wallet is the account's, shared by all its campaigns.
 	Meter, Wallet *Meter
 
-	tier               int
-	needsFit           bool
-	lowestDepth        int
+	market.Campaign
+	Advertiser         string
 	keywords, negative []words.Keyword
 }
 
 // NewCampaign prepares a campaign.
 func NewCampaign(campaign market.Campaign, advertiser string, meter, wallet *Meter) *Campaign {
+	t := &campaign.Targeting
 	return &Campaign{
 		Campaign: campaign, Advertiser: advertiser, Meter: meter, Wallet: wallet,
 		tier:        slices.Index(Tiers, campaign.Kind),
 		needsFit:    NeedsFit(campaign.Kind),
+		anyReader:   len(t.Countries)+len(t.Regions)+len(t.Cities)+len(t.Devices) == 0,
 		lowestDepth: campaign.LowestContext().Depth(),
-		keywords:    compile(campaign.Targeting.Keywords),
-		negative:    compile(campaign.Targeting.NegativeKeywords),
+		keywords:    compile(t.Keywords),
+		negative:    compile(t.NegativeKeywords),
 	}
 }
 

@@ -109,6 +109,7 @@ func isAbout(profile *market.Profile, topics []string) bool {
 func (r *Round) Admits(ad *Ad) Reason {
 	t := &ad.Campaign.Targeting
 	switch {
+	case ad.Campaign.anyReader:
 	case !inPlace(t, &r.Reader):
 		return OtherPlace
 	case len(t.Devices) > 0 && !slices.Contains(t.Devices, r.Reader.Device):

@@ -61,9 +61,10 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 		o.Slot, o.CampaignID, o.AdID = q.nextSlotName(), 0, 0
 		if len(winners) > 0 && int(winners[0].Slot) == slot {
 			ad := winners[0].Ad
+			card := s.cards.of(ad, page, s.catalog.Topics())
 			winners = winners[1:]
-			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, ad.URL, ad.Price
-			reply.add(slot, ad, &o)
+			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, card.landing, ad.Price
+			reply.add(slot, card, &o)
 			if o.Rejection == "" {
 				round.Moment.Reserve(ad)
 			}

@@ -36,31 +36,16 @@ func (a *adsReply) begin() {
 	a.json = append(b, `,"ads":[`...)
 }
 
-func (a *adsReply) add(slot int, ad *auction.Ad, o *offer.Offer) {
+func (a *adsReply) add(slot int, card *card, o *offer.Offer) {
 	b := a.json
 	if b[len(b)-1] != '[' {
 		b = append(b, ',')
 	}
-	b = append(appendID(append(b, `{"id":"`...), ad.ID), '"')
+	b = append(b, card.json...)
 	b = strconv.AppendInt(append(b, `,"slot":`...), int64(slot), 10)
-	b = appendField(b, "headline", ad.Headline)
-	b = appendField(b, "body", ad.Body)
-	b = appendField(b, "advertiser", advertiserOf(ad))
-	b = appendField(b, "domain", ad.Domain)
-	b = appendField(b, "language", ad.Language)
-	b = appendField(b, "kind", string(ad.Campaign.Kind))
-	if name := a.topicBehind(ad); name != "" {
-		b = appendField(b, "topic", name)
-	}
-	if ad.PriceTag != "" {
-		b = appendField(b, "price", ad.PriceTag)
-	}
-	if ad.Picture != 0 {
-		b = appendID(a.link(b, `,"image_url":"`, picturePath), ad.ID)
-		b = append(appendID(append(b, '/'), ad.Picture), '"')
-	}
-	if ad.Banner {
-		b = append(b, `,"banner":true`...)
+	if card.picture != 0 {
+		b = appendID(a.link(b, `,"image_url":"`, picturePath), o.AdID)
+		b = append(appendID(append(b, '/'), card.picture), '"')
 	}
 	if o.Rejection == market.RejectTest {
 		b = append(b, `,"test":true`...)
@@ -79,28 +64,6 @@ func (a *adsReply) link(b []byte, opening, path string) []byte {
 }
 
 func appendID(b []byte, id market.ID) []byte { return strconv.AppendInt(b, int64(id), 36) }
-
-// advertiserOf names the shop behind an affiliate link, rather than the account that added its feed.
-func advertiserOf(ad *auction.Ad) string {
-	if ad.Campaign.Kind == market.Affiliate {
-		return ad.Domain
-	}
-	return ad.Campaign.Advertiser
-}
-
-// topicBehind names the page's topic that brought the ad, or gives "" if none did.
-func (a *adsReply) topicBehind(ad *auction.Ad) string {
-	topics, id := a.catalog.Topics(), ""
-	if auction.NeedsFit(ad.Campaign.Kind) {
-		id = topics.Explain(&a.page.Profile, &ad.Profile).PageTopic
-	} else if len(ad.Campaign.Targeting.Topics) > 0 {
-		id = a.page.Profile.MainTopic()
-	}
-	if n, ok := topics.Number(id); ok {
-		return topics.All()[n].Name(a.page.Profile.Language)
-	}
-	return ""
-}
 
 // padWithTestAds fills the slots that nothing won, so that a publisher sees the tag work before there is any advertiser.
 // They lead to the network itself: anyone can add a site, and must not get a link in our name to it.

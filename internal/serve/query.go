@@ -26,7 +26,7 @@ func parseQuery(raw string, now time.Time) (query, error) {
 	q := query{Visit: decide.Visit{At: now}, slots: 1}
 	for pair := range strings.SplitSeq(raw, "&") {
 		name, escaped, _ := strings.Cut(pair, "=")
-		value, err := url.QueryUnescape(escaped)
+		value, err := unescape(escaped)
 		if err != nil {
 			return q, market.Invalidf(name, "the parameter %.20q is not percent-encoded", name)
 		}
@@ -80,4 +80,12 @@ func (q *query) nextSlotName() (name string) {
 		return ""
 	}
 	return name
+}
+
+// unescape is url.QueryUnescape, which looks at each byte twice even where nothing is escaped.
+func unescape(text string) (string, error) {
+	if strings.IndexByte(text, '%') < 0 && strings.IndexByte(text, '+') < 0 {
+		return text, nil
+	}
+	return url.QueryUnescape(text)
 }

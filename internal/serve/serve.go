@@ -37,6 +37,7 @@ type Server struct {
 	config   Config
 	catalog  *catalog.Catalog
 	browsers traffic.Browsers
+	cards    cards
 	limiter  *traffic.Limiter
 	// decisions counts ad requests by the depth of their context.
 	decisions     []atomic.Int64

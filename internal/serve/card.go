@@ -1,0 +1,78 @@
+package serve
+
+import (
+	"sync/atomic"
+
+	"github.com/trafny/trafny/internal/auction"
+	"github.com/trafny/trafny/internal/catalog"
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/topic"
+)
+
+// card is what every reply says of one ad on one page. Its texts lie side by side,
+// since fetching them from all over memory took longer than the rest of a decision.
+type card struct {
+	ad   *auction.Ad
+	page *catalog.Page
+	// json opens the ad's object.
+	json, landing string
+	picture       market.ID
+}
+
+// cards keeps the latest card at each of its places. Ads and pages are replaced, never
+// changed, so a card is good while both pointers are. The zero value is ready.
+type cards [1 << 13]atomic.Pointer[card]
+
+func (c *cards) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
+	place := &c[uint64(ad.ID^page.ID)%uint64(len(c))]
+	kept := place.Load()
+	if kept == nil || kept.ad != ad || kept.page != page {
+		kept = newCard(ad, page, topics)
+		place.Store(kept)
+	}
+	return kept
+}
+
+func newCard(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
+	var room [1024]byte
+	b := append(appendID(append(room[:0], `{"id":"`...), ad.ID), '"')
+	b = appendField(b, "headline", ad.Headline)
+	b = appendField(b, "body", ad.Body)
+	b = appendField(b, "advertiser", advertiserOf(ad))
+	b = appendField(b, "domain", ad.Domain)
+	b = appendField(b, "language", ad.Language)
+	b = appendField(b, "kind", string(ad.Campaign.Kind))
+	if name := topicBehind(ad, page, topics); name != "" {
+		b = appendField(b, "topic", name)
+	}
+	if ad.PriceTag != "" {
+		b = appendField(b, "price", ad.PriceTag)
+	}
+	if ad.Banner {
+		b = append(b, `,"banner":true`...)
+	}
+	texts := string(append(b, ad.URL...))
+	return &card{ad: ad, page: page, json: texts[:len(b)], landing: texts[len(b):], picture: ad.Picture}
+}
+
+// advertiserOf names the shop behind an affiliate link, rather than the account that added its feed.
+func advertiserOf(ad *auction.Ad) string {
+	if ad.Campaign.Kind == market.Affiliate {
+		return ad.Domain
+	}
+	return ad.Campaign.Advertiser
+}
+
+// topicBehind names the page's topic that brought the ad, or gives "" if none did.
+func topicBehind(ad *auction.Ad, page *catalog.Page, topics *topic.Set) string {
+	id := ""
+	if auction.NeedsFit(ad.Campaign.Kind) {
+		id = topics.Explain(&page.Profile, &ad.Profile).PageTopic
+	} else if len(ad.Campaign.Targeting.Topics) > 0 {
+		id = page.Profile.MainTopic()
+	}
+	if n, ok := topics.Number(id); ok {
+		return topics.All()[n].Name(page.Profile.Language)
+	}
+	return ""
+}
