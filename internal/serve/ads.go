@@ -17,12 +17,7 @@ var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // ads answers GET /v1/ads. It touches only memory, unless the page has left it.
 func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
-	q, err := parseQuery(r.URL.RawQuery, s.config.Now())
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
-	page, err := s.config.Decider.Visit(r.Context(), q.Visit)
+	q, page, err := s.visit(r)
 	if err != nil {
 		s.fail(w, r, err)
 		return

@@ -26,12 +26,7 @@ type contextTopic struct {
 
 // context answers GET /v1/context: the page's topics, for a publisher's other ad systems.
 func (s *Server) context(w http.ResponseWriter, r *http.Request) {
-	q, err := parseQuery(r.URL.RawQuery, s.config.Now())
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
-	page, err := s.config.Decider.Visit(r.Context(), q.Visit)
+	q, page, err := s.visit(r)
 	if err != nil {
 		s.fail(w, r, err)
 		return

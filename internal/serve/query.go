@@ -1,11 +1,13 @@
 package serve
 
 import (
+	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/trafny/trafny/internal/catalog"
 	"github.com/trafny/trafny/internal/decide"
 	"github.com/trafny/trafny/internal/market"
 )
@@ -19,6 +21,16 @@ type query struct {
 	// shown holds the ads that are already on the page.
 	shown []market.ID
 	test  bool
+}
+
+// visit returns what a request asks, and the page that it names.
+func (s *Server) visit(r *http.Request) (query, *catalog.Page, error) {
+	q, err := parseQuery(r.URL.RawQuery, s.config.Now())
+	if err != nil {
+		return q, nil, err
+	}
+	page, err := s.config.Decider.Visit(r.Context(), q.Visit)
+	return q, page, err
 }
 
 // parseQuery reads the parameters in one pass, without the map that url.ParseQuery builds.

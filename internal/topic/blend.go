@@ -62,3 +62,10 @@ func strongest(topics []market.TopicWeight) []market.TopicWeight {
 	slices.SortStableFunc(topics, func(a, b market.TopicWeight) int { return cmp.Compare(b.Weight, a.Weight) })
 	return slices.Clone(topics[:min(len(topics), keptTopics)])
 }
+
+func totalWeight(topics []market.TopicWeight) (total float32) {
+	for _, t := range topics {
+		total += t.Weight
+	}
+	return total
+}

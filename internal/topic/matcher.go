@@ -138,7 +138,12 @@ func (m *Matcher) URL(address string) market.Profile {
 	t.words = slices.DeleteFunc(t.words, func(word words.Word) bool { return addressWords[word.Text] })
 	t.cased = false
 	found := m.score(t, "", nil, 1)
-	return market.Profile{Version: m.termsVersion, Topics: m.set.weigh(found.scores), Names: found.names(found.hits), Words: words.Index(t.words, "")}
+	profile := market.Profile{Version: m.termsVersion, Topics: m.set.weigh(found.scores), Names: found.names(found.hits), Words: words.Index(t.words, "")}
+	// Nearly any word leans a little to some topic. An address too vague to earn an ad says nothing.
+	if totalWeight(profile.Topics) < Floor {
+		profile.Topics = nil
+	}
+	return profile
 }
 
 // addressWords say how a site is built, not what it is about.
