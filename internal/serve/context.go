@@ -26,7 +26,7 @@ type contextTopic struct {
 
 // context answers GET /v1/context: the page's topics, for a publisher's other ad systems.
 func (s *Server) context(w http.ResponseWriter, r *http.Request) {
-	q, page, err := s.visit(r)
+	_, page, err := s.visit(r)
 	if err != nil {
 		s.fail(w, r, err)
 		return
