@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -65,6 +66,8 @@ func (c *feedAddCommand) Run(ctx context.Context, env *env) (err error) {
 			return err
 		}
 	}
+	// Nearly all that an import allocates is garbage at once, so collecting a little sooner keeps it small beside a server.
+	debug.SetGCPercent(50)
 	matcher, err := c.OpenByTerms()
 	if err != nil {
 		return err
