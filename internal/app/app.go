@@ -174,6 +174,13 @@ func OpenStore(ctx context.Context, dataDir, database string) (*store.Store, err
 	return store.OpenSQLite(ctx, dataDir)
 }
 
+func (a *App) served() int64 {
+	if a.Server == nil {
+		return 0
+	}
+	return a.Server.Served()
+}
+
 func (a *App) has(role Role) bool { return slices.Contains(a.config.Roles, role) }
 
 func (a *App) assemble(ctx context.Context) error {
@@ -191,7 +198,7 @@ func (a *App) assemble(ctx context.Context) error {
 	client := fetch.New(fetch.Config{UserAgent: fetch.UserAgent(Version, publicURL), Private: c.CrawlPrivate})
 	a.Crawler = crawl.New(crawl.Config{
 		Store: a.Store, Fetch: client, Matcher: c.Matcher, Now: c.Now, Log: c.Log, Zone: zone, PublicURL: publicURL, Gap: c.CrawlGap, OutsideURL: c.OutsideURL,
-		Resolver: c.Resolver,
+		Resolver: c.Resolver, Served: a.served,
 	})
 	books := ledger.Config{Store: a.Store, Now: c.Now, Log: c.Log, Zone: zone}
 	if a.has(ServeRole) {

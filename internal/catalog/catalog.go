@@ -47,9 +47,10 @@ type Catalog struct {
 	// settled is when the meters last heard from the ledger, in Unix milliseconds.
 	settled atomic.Int64
 
-	pages    *otter.Cache[market.ID, *Page]
-	sections *otter.Cache[sectionKey, *section]
-	loading  atomic.Int64
+	pages       *otter.Cache[market.ID, *Page]
+	sections    *otter.Cache[sectionKey, *section]
+	loading     atomic.Int64
+	idleLoaders chan func()
 	// pageEpoch rises whenever any page changes, which may change the sections that unread pages lean on.
 	pageEpoch atomic.Uint64
 
@@ -60,7 +61,7 @@ type Catalog struct {
 // Load returns a catalog that holds what the store holds now. Run keeps it so.
 func Load(ctx context.Context, config Config) (*Catalog, error) {
 	c := &Catalog{
-		config: config,
+		config: config, idleLoaders: make(chan func()),
 		pages: otter.Must(&otter.Options[market.ID, *Page]{
 			MaximumWeight: uint64(cmp.Or(config.PageMemory, 200<<20)),
 			Weigher:       func(_ market.ID, page *Page) uint32 { return page.size() },

@@ -15,11 +15,6 @@ import (
 )
 
 const (
-	// loadDeadline is how long an ad request waits for the store before it takes the next rung.
-	loadDeadline = 150 * time.Millisecond
-	// loadTimeout ends a load on a connection that has silently died. Until then, up to maxLoading may wait.
-	loadTimeout = 5 * time.Second
-	maxLoading  = 2000
 	// noticeInterval is how often the crawler is reminded of a page that is still due.
 	noticeInterval = 30 * time.Second
 )
@@ -128,30 +123,6 @@ func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language
 		page = build(memoryOnly)
 	}
 	return page, nil
-}
-
-// await returns what load gives, or nil once a reader has waited long enough. The load then goes on, for the
-// next reader: cutting it short would throw its work away and cost a connection, just when the store is slow.
-func (c *Catalog) await(load func(context.Context) *Page) *Page {
-	if c.loading.Load() >= maxLoading {
-		return nil
-	}
-	c.loading.Add(1)
-	loaded := make(chan *Page, 1)
-	go func() {
-		defer c.loading.Add(-1)
-		ctx, cancel := c.config.Store.Patience(loadTimeout)
-		defer cancel()
-		loaded <- load(ctx)
-	}()
-	deadline := time.NewTimer(loadDeadline)
-	defer deadline.Stop()
-	select {
-	case page := <-loaded:
-		return page
-	case <-deadline.C:
-		return nil
-	}
 }
 
 // Original returns the page that an alias stands for, or the page itself.

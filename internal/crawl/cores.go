@@ -11,6 +11,27 @@ import (
 type cores struct {
 	busy    chan struct{}
 	waiting atomic.Int32
+	// served is Config.Served.
+	served func() int64
+}
+
+// rushRate is the number of ad slots a second from which readers need the cores more than the crawler does.
+const rushRate = 1000
+
+// take returns the function that gives a core back. In a rush it does so only after a rest as long as the work was.
+func (c *cores) take() (giveBack func()) {
+	free := func() { <-c.busy }
+	if c.served == nil {
+		return free
+	}
+	began, before := time.Now(), c.served()
+	return func() {
+		if took := time.Since(began); float64(c.served()-before) > rushRate*took.Seconds() {
+			time.AfterFunc(took, free)
+		} else {
+			free()
+		}
+	}
 }
 
 // use runs work once a core is free. A panic becomes an error, since a page that
@@ -24,8 +45,8 @@ func (c *cores) use(ctx context.Context, work func() error) (err error) {
 		c.waiting.Add(-1)
 		return ctx.Err()
 	}
+	defer c.take()()
 	defer func() {
-		<-c.busy
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("reading the text failed: %v", cause)
 		}

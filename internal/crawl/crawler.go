@@ -39,6 +39,8 @@ type Config struct {
 	Timeout time.Duration
 	// Resolver looks up the TXT records that verify a site. Nil means the system's.
 	Resolver *net.Resolver
+	// Served, if set, counts the ad slots that this process has answered. While they come fast, the crawler halves its use of the cores.
+	Served func() int64
 }
 
 // Crawler reads pages. It is safe for concurrent use, and any number may share a database.
@@ -63,6 +65,7 @@ func New(cfg Config) *Crawler {
 	c := &Crawler{cfg: cfg}
 	c.inbox.filled = make(chan struct{}, 1)
 	// One core is left to the ad requests.
+	c.cores.served = cfg.Served
 	c.cores.busy = make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1))
 	if cfg.OutsideURL != "" && cfg.Fetch != nil {
 		c.outside = fetch.Direct(cfg.Fetch.UserAgent()) // the operator chose the address

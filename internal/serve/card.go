@@ -21,7 +21,7 @@ type card struct {
 
 // cards keeps the latest card at each of its places. Ads and pages are replaced, never
 // changed, so a card is good while both pointers are. The zero value is ready.
-type cards [1 << 13]atomic.Pointer[card]
+type cards [1 << 14]atomic.Pointer[card]
 
 func (c *cards) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
 	place := &c[uint64(ad.ID^page.ID)%uint64(len(c))]

@@ -61,6 +61,9 @@ func (s *Server) Mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET "+picturePath+"{ad}/{picture}", s.picture)
 }
 
+// Served returns how many slots have been asked for since the server started.
+func (s *Server) Served() int64 { return s.slots.Load() }
+
 // Stats counts what a server has answered since it started.
 type Stats struct {
 	Decisions     map[market.Context]int64
