@@ -57,7 +57,7 @@ func start(t *testing.T, matcher *topic.Matcher, visits *visitLog) *demo.Demo {
 }
 
 // slotTexts opens a page, and returns what each of its slots shows once all have settled.
-func slotTexts(t *testing.T, tab context.Context, address string) []string {
+func slotTexts(tab context.Context, t *testing.T, address string) []string {
 	t.Helper()
 	const settled = `(() => {
 		const slots = [...document.querySelectorAll("[data-trafny]")];
@@ -95,9 +95,9 @@ func TestDemoPagesShowFittingAds(t *testing.T) {
 						continue
 					}
 					address := site.URL + page.Path
-					slotTexts(t, tab, address)
+					slotTexts(tab, t, address)
 					waitUntilRead(t, network, site, address)
-					shown := slotTexts(t, tab, address)
+					shown := slotTexts(tab, t, address)
 					for _, advertiser := range want {
 						if !slices.ContainsFunc(shown, func(text string) bool { return strings.Contains(text, advertiser) }) {
 							t.Errorf("%s shows no ad of %s, but %q", page.Path, advertiser, shown)

@@ -33,7 +33,8 @@ func (a *adsReply) begin() {
 	if a.page.Reading() {
 		b = strconv.AppendInt(append(b, `,"retry_ms":`...), retryMillis, 10)
 	}
-	a.json = append(b, `,"ads":[`...)
+	b = append(b, `,"ads":[`...)
+	a.json = b
 }
 
 func (a *adsReply) add(slot int, card *card, o *offer.Offer) {

@@ -218,7 +218,8 @@ func accentsDiffer(a, b string, rootLength int) bool {
 	for range max(3, rootLength-1) {
 		x, xSize := utf8.DecodeRuneInString(a)
 		y, ySize := utf8.DecodeRuneInString(b)
-		if x != y && strings.Contains("ąa aą ęe eę łl lł żz zż", string(x)+string(y)) {
+		const pairs = "ąa aą ęe eę łl lł żz zż"
+		if x != y && strings.Contains(pairs, string(x)+string(y)) {
 			return true
 		}
 		a, b = a[xSize:], b[ySize:]
