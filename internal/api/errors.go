@@ -11,29 +11,19 @@ import (
 	"github.com/trafny/trafny/internal/market"
 )
 
-var statusOf = map[market.Code]int{
-	market.Invalid:         http.StatusUnprocessableEntity,
-	market.NotFound:        http.StatusNotFound,
-	market.Conflict:        http.StatusConflict,
-	market.Unauthenticated: http.StatusUnauthorized,
-	market.Forbidden:       http.StatusForbidden,
-	market.TooMany:         http.StatusTooManyRequests,
-	market.Unavailable:     http.StatusServiceUnavailable,
-}
-
 // problem turns an error into RFC 9457's form. The text of an unexpected one goes to the log alone.
 func (a *API) problem(ctx context.Context, route string, err error) huma.StatusError {
 	known, ok := errors.AsType[*market.Error](err)
-	if !ok || statusOf[known.Code] == 0 {
+	if !ok || known.Code == market.Internal {
 		if ctx.Err() == nil {
 			a.log.Error("an API call failed", "route", route, "error", err)
 		}
 		return huma.Error500InternalServerError("something went wrong on the server; its log says what")
 	}
 	if known.Field == "" {
-		return huma.NewError(statusOf[known.Code], err.Error())
+		return huma.NewError(known.Code.HTTPStatus(), err.Error())
 	}
-	return huma.NewError(statusOf[known.Code], known.Field+": "+err.Error(), &huma.ErrorDetail{Location: known.Field, Message: known.Error()})
+	return huma.NewError(known.Code.HTTPStatus(), known.Field+": "+err.Error(), &huma.ErrorDetail{Location: known.Field, Message: known.Error()})
 }
 
 // refuse answers with an error from outside an operation.

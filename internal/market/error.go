@@ -3,9 +3,10 @@ package market
 import (
 	"errors"
 	"fmt"
+	"net/http"
 )
 
-// Code is the kind of an Error. Each transport maps codes to its own statuses, once.
+// Code is the kind of an Error.
 type Code string
 
 // The error codes.
@@ -20,6 +21,20 @@ const (
 	// Internal is the code of every error that is not an Error. Its text is for the log, not for users.
 	Internal Code = "internal"
 )
+
+var statuses = map[Code]int{
+	Invalid:         http.StatusUnprocessableEntity,
+	NotFound:        http.StatusNotFound,
+	Conflict:        http.StatusConflict,
+	Unauthenticated: http.StatusUnauthorized,
+	Forbidden:       http.StatusForbidden,
+	TooMany:         http.StatusTooManyRequests,
+	Unavailable:     http.StatusServiceUnavailable,
+	Internal:        http.StatusInternalServerError,
+}
+
+// HTTPStatus returns the status that answers an error with this code.
+func (c Code) HTTPStatus() int { return statuses[c] }
 
 // Error is a failure that a user may be shown. Format and Args stay apart so
 // that the panel can translate the format.

@@ -38,7 +38,7 @@ func (p *Panel) checkAgain(v *visit) error {
 func (p *Panel) showRobots(v *visit) error {
 	err := p.renderRobots(v, manage.RobotsQuestion{URL: v.Query("url")})
 	if code := market.CodeOf(err); code == market.Invalid || code == market.TooMany {
-		v.refusal, v.status = err, statusOf[code] // a draft can still be tested
+		v.refusal, v.status = err, code.HTTPStatus() // a draft can still be tested
 		return p.showRobotsForm(v)
 	}
 	return err

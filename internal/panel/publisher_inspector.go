@@ -33,7 +33,7 @@ func (p *Panel) showInspector(v *visit) error {
 	}
 	page, err := p.manage.InspectPage(v.ctx, v.Actor, v.pathID("id"), address, v.Language)
 	if code := market.CodeOf(err); code == market.Invalid || code == market.TooMany {
-		v.refusal, v.status = err, statusOf[code]
+		v.refusal, v.status = err, code.HTTPStatus()
 		return p.showBusiestPages(v)
 	} else if err != nil {
 		return err

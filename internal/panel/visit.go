@@ -45,17 +45,6 @@ type data = map[string]any
 
 var errNoPage = market.Errorf(market.NotFound, "there is no such page")
 
-var statusOf = map[market.Code]int{
-	market.Invalid:         http.StatusUnprocessableEntity,
-	market.NotFound:        http.StatusNotFound,
-	market.Conflict:        http.StatusConflict,
-	market.Unauthenticated: http.StatusUnauthorized,
-	market.Forbidden:       http.StatusForbidden,
-	market.TooMany:         http.StatusTooManyRequests,
-	market.Unavailable:     http.StatusServiceUnavailable,
-	market.Internal:        http.StatusInternalServerError,
-}
-
 func (p *Panel) serve(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{panel: p, ctx: r.Context(), w: w, r: r, here: r.URL, status: http.StatusOK}
@@ -88,7 +77,7 @@ func (v *visit) run(route route) error {
 	if err == nil || code == market.Internal || code == market.NotFound || code == market.Forbidden {
 		return err
 	}
-	v.refusal, v.status, v.bad = err, statusOf[code], nil
+	v.refusal, v.status, v.bad = err, code.HTTPStatus(), nil
 	if from, err := url.Parse(v.r.Referer()); err == nil && isLocal(from.Path) {
 		v.here = from
 	}
@@ -112,7 +101,7 @@ func (v *visit) identify() (err error) {
 
 func (v *visit) fail(err error) {
 	code := market.CodeOf(err)
-	v.status, v.refusal = statusOf[code], nil
+	v.status, v.refusal = code.HTTPStatus(), nil
 	switch code {
 	case market.Unauthenticated:
 		err = v.panel.showSignIn(v)

@@ -27,20 +27,17 @@ func writeJSON(w http.ResponseWriter, status int, body any) {
 	_ = json.NewEncoder(w).Encode(body) // it fails only if the reader has gone
 }
 
-var statuses = map[market.Code]int{
-	market.Invalid:     http.StatusBadRequest,
-	market.NotFound:    http.StatusNotFound,
-	market.Unavailable: http.StatusServiceUnavailable,
-}
-
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, known := statuses[market.CodeOf(err)]
-	message := err.Error()
-	if !known {
+	code := market.CodeOf(err)
+	status, message := code.HTTPStatus(), err.Error()
+	switch code {
+	case market.Invalid:
+		status = http.StatusBadRequest // 422 is for a body, and a public request's input is its URL
+	case market.Internal:
 		if r.Context().Err() == nil {
 			s.config.Log.Error("a public request failed", "route", r.Pattern, "error", err)
 		}
-		status, message = http.StatusInternalServerError, "the server failed; its log has the cause"
+		message = "the server failed; its log has the cause"
 	}
 	writeJSON(w, status, map[string]string{"error": message})
 }
