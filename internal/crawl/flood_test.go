@@ -3,6 +3,7 @@ package crawl
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"testing"
 	"time"
 
@@ -93,7 +94,7 @@ func TestRowsWithNoTextAreBounded(t *testing.T) {
 		s.visit("/dogs", "/dogs?twin=1", "/oldest")
 		check(n.withHost(t.Context(), s.ID, func(tx *store.Tx, _ *store.Host) error {
 			for i := range maxSparePages - 1 {
-				check(tx.PutPage(t.Context(), &store.PageState{Page: market.Page{ID: market.ID(i + 1), SiteID: s.ID}, Spare: true, AskedAt: n.now()}))
+				check(tx.PutPage(t.Context(), &store.PageState{Page: market.Page{ID: market.ID(i + 1), SiteID: s.ID}, Spare: true, CreatedAt: n.now(), AskedAt: n.now()}))
 			}
 			return nil
 		}))
@@ -102,6 +103,37 @@ func TestRowsWithNoTextAreBounded(t *testing.T) {
 			t.Error("the spare pages that went were not the oldest")
 		}
 		s.wantText("/dogs", dogs)
+	})
+}
+
+func TestRowsThatWereAskedForAgainOutlastInventedOnes(t *testing.T) {
+	onBoth(t, func(t *testing.T, n *network, s *website) {
+		s.serve("/robots.txt", "User-agent: *\nDisallow: /closed/\n")
+		s.serve("/dogs", dogs)
+		s.handle("/old-dogs", answer(http.StatusMovedPermanently, "", "Location", "/dogs"))
+		s.visit("/old-dogs", "/closed/real")
+		n.pass(firstRefresh)
+		s.visit("/old-dogs", "/closed/real", "/closed/new")
+		flood := func(firstID int) {
+			n.pass(time.Second)
+			check(n.withHost(t.Context(), s.ID, func(tx *store.Tx, _ *store.Host) error {
+				for i := range maxSparePages {
+					check(tx.PutPage(t.Context(), &store.PageState{Page: market.Page{ID: market.ID(firstID + i), SiteID: s.ID}, Spare: true, CreatedAt: n.now(), AskedAt: n.now()}))
+				}
+				return nil
+			}))
+			s.visit(fmt.Sprint("/closed/invented", firstID))
+		}
+		flood(1)
+		if s.page("/old-dogs").AliasOf == 0 || !s.page("/closed/real").Failing || s.page("/closed/new").ID != 0 {
+			t.Fatal("the rows that went were not those that had been asked for once")
+		}
+
+		s.visit("/closed/new")
+		flood(1 + maxSparePages)
+		if !s.page("/closed/new").Failing {
+			t.Error("a page's first ask was forgotten with its row")
+		}
 	})
 }
 

@@ -108,7 +108,10 @@ func (r *recorder) open(ctx context.Context, page market.PageURL) (store.PageSta
 		return state, err
 	}
 	if state.CreatedAt.IsZero() {
-		state.CreatedAt = r.queued.CreatedAt
+		// A row outlasts invented ones if its asks are apart. Of earlier asks whose row was dropped, only the count is left.
+		if state.CreatedAt = r.queued.CreatedAt; r.queued.Asks > 1 && !r.queued.AskedAt.After(state.CreatedAt) {
+			state.CreatedAt = r.queued.AskedAt.Add(-time.Millisecond)
+		}
 	}
 	state.AskedAt = latest(state.AskedAt, r.queued.AskedAt)
 	return state, r.tx.Dequeue(ctx, state.ID)

@@ -55,7 +55,7 @@ func (c *Crawler) withHost(ctx context.Context, site market.ID, fn func(tx *stor
 
 // reprofile makes every stale profile again from its stored text.
 func (c *Crawler) reprofile(ctx context.Context) error {
-	versions, err := c.cfg.Store.ProfileVersions(ctx)
+	versions, err := c.cfg.Store.PageProfileVersions(ctx)
 	for _, version := range versions {
 		if c.cfg.Matcher.Stale(version) {
 			// Each node starts at a place of its own, so that they share the work without agreeing on it.

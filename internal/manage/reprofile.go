@@ -3,6 +3,7 @@ package manage
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -16,6 +17,9 @@ const reprofileBatch = 100
 // terms before the model came. Each ad serves by its old profile until the new one is stored.
 func (s *Service) ReprofileAds(ctx context.Context) error {
 	matcher := s.cfg.Matcher
+	if versions, err := s.read().AdProfileVersions(ctx); err != nil || !slices.ContainsFunc(versions, matcher.Stale) {
+		return err
+	}
 	for paging := (store.Paging{Limit: reprofileBatch}); ; {
 		ads, err := s.read().Ads(ctx, store.AdFilter{NotVersion: matcher.Version(), Paging: paging})
 		if err != nil || len(ads) == 0 {

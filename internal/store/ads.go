@@ -44,6 +44,11 @@ func (r *Reader) Ads(ctx context.Context, want AdFilter) ([]market.Ad, error) {
 	return ads.list(ctx, r, f, want.Paging)
 }
 
+// AdProfileVersions returns the versions of the ads' profiles.
+func (r *Reader) AdProfileVersions(ctx context.Context) ([]string, error) {
+	return r.distinct(ctx, "ads", "profile_version")
+}
+
 // PutAd adds or replaces an ad.
 func (tx *Tx) PutAd(ctx context.Context, ad *market.Ad) error {
 	tx.noteChange(AdRecord, ad.ID)

@@ -51,3 +51,11 @@ func withKeys[K any](args []any, keys []K) []any {
 	}
 	return values
 }
+
+// distinct returns the values of a text column that leads an index. It costs one lookup for each, where DISTINCT would read every row.
+func (r *Reader) distinct(ctx context.Context, table, column string) ([]string, error) {
+	least := `SELECT MIN(` + column + `) FROM ` + table
+	return all(ctx, r, single[string], `WITH RECURSIVE found (value) AS (
+			`+least+` UNION ALL SELECT (`+least+` WHERE `+column+` > found.value) FROM found WHERE value IS NOT NULL)
+		SELECT value FROM found WHERE value IS NOT NULL`)
+}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
-	"github.com/trafny/trafny/internal/tally"
 )
 
 // FailedPage is a page that cannot be read.
@@ -77,17 +76,4 @@ func (tx *Tx) MarkTroubleSeen(ctx context.Context, t Trouble, now time.Time) (bo
 	n, err := tx.affected(ctx, `INSERT INTO crawl_problems (site_id, cause, seen_at) VALUES (?, ?, ?)
 		ON CONFLICT (site_id, cause) DO UPDATE SET seen_at = excluded.seen_at WHERE crawl_problems.seen_at = ?`, t.SiteID, t.Cause, at(now), at(t.SeenAt))
 	return n > 0, err
-}
-
-// EachSiteRequests calls fn with a site's ad requests on each of some days, for each key of a dimension.
-func (r *Reader) EachSiteRequests(ctx context.Context, site market.ID, by tally.Dimension, from, to market.Day, fn func(market.Day, tally.Key, int64)) error {
-	for sheet, err := range r.sheetsOf(ctx, tally.Site, site, by, from, to) {
-		if err == nil {
-			err = sheet.Cells.Each(func(key tally.Key, counts *tally.Counts) { fn(sheet.Day, key, counts[tally.Requests]) })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

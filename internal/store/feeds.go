@@ -8,7 +8,7 @@ import (
 )
 
 var feeds = newTable("feeds",
-	`id, account_id, campaign_id, source, encoding, trusted, review, review_note, refresh_hours, due_at, asked, refreshed_at,
+	`id, account_id, campaign_id, source, encoding, trusted, review, review_note, refresh_hours, due_at, refresh_asked, refreshed_at,
 	counts, problem, failing_since, created_at`,
 	func(f *market.Feed) []any {
 		return []any{

@@ -46,13 +46,9 @@ func (tx *Tx) DropPageText(ctx context.Context, page market.ID, source TextSourc
 	return tx.exec(ctx, `DELETE FROM page_texts WHERE page_id = ? AND source = ?`, page, source)
 }
 
-// ProfileVersions returns the versions of the profiles that have a stored text. It costs one index lookup for each.
-func (r *Reader) ProfileVersions(ctx context.Context) ([]string, error) {
-	return all(ctx, r, single[string], `WITH RECURSIVE versions (version) AS (
-			SELECT MIN(version) FROM page_texts
-			UNION ALL
-			SELECT (SELECT MIN(version) FROM page_texts WHERE version > versions.version) FROM versions WHERE version IS NOT NULL)
-		SELECT version FROM versions WHERE version IS NOT NULL`)
+// PageProfileVersions returns the versions of the profiles that have a stored text.
+func (r *Reader) PageProfileVersions(ctx context.Context) ([]string, error) {
+	return r.distinct(ctx, "page_texts", "version")
 }
 
 // TextsOfVersion returns up to limit texts whose profile has a version, from a page id upwards.

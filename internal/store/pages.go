@@ -114,9 +114,10 @@ func (r *Reader) HasTwin(ctx context.Context, page *PageState) (bool, error) {
 // dropBatch bounds the pages that one statement removes, so that no transaction is long.
 const dropBatch = 1000
 
-// DropSparePages removes a site's spare pages but for the keep that were last asked for.
+// DropSparePages removes a site's spare pages but for keep of them: those that were asked for again, and then the latest.
 func (tx *Tx) DropSparePages(ctx context.Context, site market.ID, keep int) error {
-	ids, err := all(ctx, &tx.Reader, single[market.ID], `SELECT id FROM pages WHERE site_id = ? AND spare ORDER BY asked_at DESC LIMIT ? OFFSET ?`, site, dropBatch, keep)
+	ids, err := all(ctx, &tx.Reader, single[market.ID], `SELECT id FROM pages WHERE site_id = ? AND spare
+		ORDER BY (asked_at > created_at) DESC, asked_at DESC LIMIT ? OFFSET ?`, site, dropBatch, keep)
 	if err != nil {
 		return err
 	}

@@ -9,42 +9,27 @@ import (
 	"github.com/trafny/trafny/internal/tally"
 )
 
-// PageRequests returns a site's ad requests over some days, by page. Page zero has those of pages that are not stored.
-func (r *Reader) PageRequests(ctx context.Context, site market.ID, from, to market.Day) (map[market.ID]int64, error) {
-	requests := map[market.ID]int64{}
-	return requests, r.eachSiteCell(ctx, site, tally.ByPage, from, to, func(_ market.Day, key tally.Key, counts *tally.Counts) {
-		requests[key.ID] += counts[tally.Requests]
-	})
-}
-
-// PageRequestsByDay returns one page's ad requests on each day that had any.
-func (r *Reader) PageRequestsByDay(ctx context.Context, site, page market.ID, from, to market.Day) (map[market.Day]int64, error) {
-	requests := map[market.Day]int64{}
-	return requests, r.eachSiteCell(ctx, site, tally.ByPage, from, to, func(day market.Day, key tally.Key, counts *tally.Counts) {
-		if key.ID == page {
-			requests[day] = counts[tally.Requests]
-		}
-	})
-}
-
-// ContextRequests returns a site's ad requests over some days, by the rung of the ladder that answered them.
-func (r *Reader) ContextRequests(ctx context.Context, site market.ID, from, to market.Day) (map[market.Context]int64, error) {
-	requests := map[market.Context]int64{}
-	return requests, r.eachSiteCell(ctx, site, tally.ByContext, from, to, func(_ market.Day, key tally.Key, counts *tally.Counts) {
-		requests[market.Context(key.Name)] += counts[tally.Requests]
-	})
-}
-
-func (r *Reader) eachSiteCell(ctx context.Context, site market.ID, by tally.Dimension, from, to market.Day, visit func(market.Day, tally.Key, *tally.Counts)) error {
+// EachSiteRequests calls fn with a site's ad requests on each of some days, for each key of a dimension.
+func (r *Reader) EachSiteRequests(ctx context.Context, site market.ID, by tally.Dimension, from, to market.Day, fn func(market.Day, tally.Key, int64)) error {
 	for sheet, err := range r.sheetsOf(ctx, tally.Site, site, by, from, to) {
 		if err == nil {
-			err = sheet.Cells.Each(func(key tally.Key, counts *tally.Counts) { visit(sheet.Day, key, counts) })
+			err = sheet.Cells.Each(func(key tally.Key, counts *tally.Counts) { fn(sheet.Day, key, counts[tally.Requests]) })
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// PageRequestsByDay returns one page's ad requests on each day that had any.
+func (r *Reader) PageRequestsByDay(ctx context.Context, site, page market.ID, from, to market.Day) (map[market.Day]int64, error) {
+	requests := map[market.Day]int64{}
+	return requests, r.EachSiteRequests(ctx, site, tally.ByPage, from, to, func(day market.Day, key tally.Key, count int64) {
+		if key.ID == page {
+			requests[day] = count
+		}
+	})
 }
 
 // UnfilledTopics returns up to limit topics whose pages had empty slots, those with the most first.

@@ -167,8 +167,6 @@ type Lock int64
 const (
 	// LockRecords guards accounts, sites, campaigns and ads.
 	LockRecords Lock = 0x7472_6166_0001 + iota
-	// LockCrawl guards admission to the crawl frontier.
-	LockCrawl
 	// LockLedger guards balances, spend and entries.
 	LockLedger
 	// LockReports guards the report totals.

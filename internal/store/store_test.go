@@ -48,6 +48,7 @@ func TestRecordsComeBackWhole(t *testing.T) {
 		sameRecord(t, []market.Account{account})(db.Accounts(ctx, store.AccountFilter{Advertiser: true}))
 		sameRecord(t, []market.Account{})(db.Accounts(ctx, store.AccountFilter{Operator: true}))
 		sameRecord(t, []market.Ad{ad})(db.Ads(ctx, store.AdFilter{NotVersion: "v2", Paging: store.Paging{Limit: 5}}))
+		sameRecord(t, []string{"v1"})(db.AdProfileVersions(ctx))
 		sameRecord(t, []market.Ad{})(db.Ads(ctx, store.AdFilter{Paging: store.Paging{After: ad.ID}}))
 		if _, err := db.Page(ctx, 1); market.CodeOf(err) != market.NotFound {
 			t.Errorf("a missing page: %v", err)

@@ -1,3 +1,6 @@
+-- Times are Unix milliseconds, days are counted from 1970-01-01 in the network's zone, and 0 is none.
+-- Amounts are micros of the network's currency. An id that may be 0 has no REFERENCES.
+
 -- Small named values, such as the currency and the time zone.
 CREATE TABLE settings (
     name  TEXT PRIMARY KEY,
@@ -90,12 +93,14 @@ CREATE TABLE ads (
     review_note     TEXT NOT NULL,
     paused          BOOLEAN NOT NULL,
     profile         BYTEA NOT NULL,
-    profile_version TEXT NOT NULL,
+    profile_version TEXT COLLATE "C" NOT NULL,
     created_at      BIGINT NOT NULL
 ) /* STRICT */;
 CREATE INDEX ads_campaign ON ads (campaign_id);
 CREATE INDEX ads_account ON ads (account_id, feed_id);
 CREATE INDEX ads_pending ON ads (id) WHERE review = 'pending';
+CREATE INDEX ads_picture ON ads (picture_id) WHERE picture_id <> 0;
+CREATE INDEX ads_profile_version ON ads (profile_version);
 
 CREATE TABLE pictures (
     id           BIGINT PRIMARY KEY,

@@ -30,8 +30,11 @@ CREATE INDEX pages_read_path ON pages (site_id, path) WHERE crawled IS NOT NULL;
 CREATE INDEX pages_asked ON pages (site_id, asked_at);
 CREATE INDEX pages_alias ON pages (alias_of) WHERE alias_of <> 0;
 CREATE INDEX pages_digest ON pages (site_id, digest) WHERE digest <> 0 AND NOT spare;
-CREATE INDEX pages_spare ON pages (site_id, asked_at) WHERE spare;
+-- Spare pages have no text of their own. A site keeps only so many: first those that were asked for again.
+CREATE INDEX pages_spare ON pages (site_id, (asked_at > created_at), asked_at) WHERE spare;
 CREATE INDEX pages_failing ON pages (site_id, cause, asked_at) WHERE cause <> '' AND pushed IS NULL;
+-- The pages that advertisers may be shown.
+CREATE INDEX pages_public ON pages (read_at) WHERE crawled IS NOT NULL AND pushed IS NULL AND NOT confidential;
 
 -- The text behind a profile, and that profile's version. It stays out of the row that ad requests load.
 CREATE TABLE page_texts (
@@ -58,6 +61,7 @@ CREATE TABLE crawl_hosts (
 ) /* STRICT */;
 CREATE INDEX crawl_hosts_due ON crawl_hosts (due_at) WHERE due_at > 0;
 
+-- The pages that wait to be fetched, under the ids that they have or will have in pages.
 CREATE TABLE frontier (
     id         BIGINT PRIMARY KEY,
     site_id    BIGINT NOT NULL REFERENCES sites ON DELETE CASCADE,

@@ -9,7 +9,7 @@ CREATE TABLE feeds (
     review_note   TEXT NOT NULL,
     refresh_hours BIGINT NOT NULL,
     due_at        BIGINT NOT NULL,
-    asked         BOOLEAN NOT NULL,
+    refresh_asked BOOLEAN NOT NULL,
     refreshed_at  BIGINT NOT NULL,
     counts        TEXT NOT NULL,
     problem       TEXT NOT NULL,
