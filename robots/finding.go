@@ -12,13 +12,14 @@ const (
 // A Severity says how much a finding matters.
 type Severity string
 
+// The severities, from the worst.
 const (
-	// Error is for a line or file that does not do what it says.
-	Error Severity = "error"
-	// Warning is for what crawlers read in different ways, or is likely a mistake.
-	Warning Severity = "warning"
-	// Note is for what is valid, but often surprises its author.
-	Note Severity = "note"
+	// SeverityError is for a line or file that does not do what it says.
+	SeverityError Severity = "error"
+	// SeverityWarning is for what crawlers read in different ways, or is likely a mistake.
+	SeverityWarning Severity = "warning"
+	// SeverityNote is for what is valid, but often surprises its author.
+	SeverityNote Severity = "note"
 )
 
 // A Finding is one thing that [Lint] has to say. Its texts are plain, and quote

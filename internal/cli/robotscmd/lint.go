@@ -45,7 +45,7 @@ func (c *Lint) Run(ctx context.Context, env *Env) error {
 		if err != nil {
 			return err
 		}
-		if finding.Severity != robots.Note {
+		if finding.Severity != robots.SeverityNote {
 			serious++
 		}
 	}
@@ -69,7 +69,7 @@ func printFinding(out io.Writer, src *source, f robots.Finding, lang robots.Lang
 
 // warn prints the source's first error, since verdicts on a broken file mislead without it.
 func warn(out io.Writer, src *source, lang robots.Language) {
-	errs := slices.DeleteFunc(src.findings(lang), func(f robots.Finding) bool { return f.Severity != robots.Error && f.Line > 0 })
+	errs := slices.DeleteFunc(src.findings(lang), func(f robots.Finding) bool { return f.Severity != robots.SeverityError && f.Line > 0 })
 	if len(errs) > 0 {
 		_ = printFinding(out, src, errs[0], lang) // there is nowhere to report that standard error failed
 	}

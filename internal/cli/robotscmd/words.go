@@ -67,7 +67,7 @@ func wordsIn(lang robots.Language) *words {
 }
 
 func (w *words) severity(s robots.Severity) string {
-	return map[robots.Severity]string{robots.Error: w.errorWord, robots.Warning: w.warningWord, robots.Note: w.noteWord}[s]
+	return map[robots.Severity]string{robots.SeverityError: w.errorWord, robots.SeverityWarning: w.warningWord, robots.SeverityNote: w.noteWord}[s]
 }
 
 func (w *words) kind(k robots.Kind) string {
