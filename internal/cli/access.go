@@ -20,7 +20,7 @@ type keysRotateCommand struct {
 }
 
 func (*keysRotateCommand) Help() string {
-	return `Running nodes take the new key up by themselves.
+	return `Running nodes take the new key up by themselves. --leaked is the one flag with no variable, since a forgotten one would cost money.
 
 Example:
 

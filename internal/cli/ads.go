@@ -53,7 +53,7 @@ func (c *adsImportCommand) Run(ctx context.Context, env *env) error {
 	if err != nil {
 		return err
 	}
-	return c.with(ctx, app.Config{Matcher: matcher}, func(node *app.App) error {
+	return c.withAny(ctx, c.notes(env), app.Config{Matcher: matcher}, func(node *app.App) error {
 		result, err := node.Manage.ImportAds(ctx, manage.System, file, manage.ImportOptions{Encoding: c.Encoding, Approve: c.Approve, Credit: c.Credit.micros})
 		if err != nil {
 			return fmt.Errorf("%s was not imported, and nothing has changed:\n%w", c.File, err)

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -52,9 +53,9 @@ To see it work:
 
 To run it on your own site:
 
-  trafny site add https://example.com --verified
+  trafny site add https://example.com --verified --public-url https://ads.example.com
   trafny ads import ads.csv --approve --credit 100
-  trafny serve --public-url https://ads.example.com
+  trafny serve
 
 Every flag can also be set as TRAFNY_<FLAG>, such as TRAFNY_DATA.`
 
@@ -75,11 +76,8 @@ func Main() int {
 			&robotscmd.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Fetch: fetchRobots},
 		),
 	)
-	args := os.Args[1:]
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	command, err := parser.Parse(args)
+	dropEmptyVariables()
+	command, err := parser.Parse(respell(os.Args[1:]))
 	if err != nil {
 		hint := "trafny"
 		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
@@ -93,6 +91,28 @@ func Main() int {
 		return 1
 	}
 	return 0
+}
+
+// respell turns the usual ways of asking for help and the version into those that the parser knows.
+func respell(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return append(args[1:], "--help")
+	case args[0] == "--version":
+		return append([]string{"version"}, args[1:]...)
+	}
+	return args
+}
+
+// dropEmptyVariables makes TRAFNY_DATA= mean the default, as a blank line in an env file or a compose file is meant to.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "TRAFNY_") {
+			_ = os.Unsetenv(name) // it fails only for a name that could not have been set
+		}
+	}
 }
 
 var urlPassword = regexp.MustCompile(`(:/+[^\s:/]*:)\S*(@)|(password=)[^\s&]*`)
@@ -121,6 +141,14 @@ func (o output) print(env *env, value any, format string, args ...any) error {
 	}
 	_, err := fmt.Fprintf(env.stdout, format, args...)
 	return err
+}
+
+// notes returns where remarks for a person go. A program that asked for JSON gets none.
+func (o output) notes(env *env) io.Writer {
+	if o.JSON {
+		return io.Discard
+	}
+	return env.stderr
 }
 
 type versionCommand struct{ output }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,9 +45,26 @@ func (d *dataFlags) with(ctx context.Context, config app.Config, use func(*app.A
 	return errors.Join(use(node), node.Close())
 }
 
-// withExisting is with for a command that only reads. A mistyped folder must not pass for an empty network.
+// isEmpty reports whether the flags name a data folder with no network in it.
+func (d *dataFlags) isEmpty() bool {
+	_, err := os.Stat(filepath.Join(string(d.Data), store.FileName))
+	return d.Database == "" && errors.Is(err, os.ErrNotExist)
+}
+
+// withAny is with for a command that may be a network's first. It says so when it is, in case --data was forgotten.
+func (d *dataFlags) withAny(ctx context.Context, notes io.Writer, config app.Config, use func(*app.App) error) error {
+	isNew := d.isEmpty()
+	return d.with(ctx, config, func(node *app.App) error {
+		if isNew {
+			fmt.Fprintf(notes, "Started a new network in the folder %s.\n", d.Data)
+		}
+		return use(node)
+	})
+}
+
+// withExisting is with for a command that needs a network. A mistyped folder must not pass for an empty network.
 func (d *dataFlags) withExisting(ctx context.Context, config app.Config, use func(*app.App) error) error {
-	if _, err := os.Stat(filepath.Join(string(d.Data), store.FileName)); d.Database == "" && errors.Is(err, os.ErrNotExist) {
+	if d.isEmpty() {
 		return fmt.Errorf("there is no network in %s: name its folder with --data, or its database with --database", d.Data)
 	}
 	return d.with(ctx, config, use)

@@ -28,15 +28,15 @@ type feedCommand struct {
 }
 
 type feedAddCommand struct {
-	Source      string `arg:"" name:"file-or-url" help:"The feed. A running server reads it again on a schedule."`
-	Approve     bool   `help:"Approve the feed, so that its products run at once."`
-	Name        string `help:"The name of its campaign."`
-	Encoding    string `placeholder:"NAME" help:"The code page of a feed that is neither UTF-8 nor says what it is."`
-	Refresh     int    `placeholder:"HOURS" help:"The time between refreshes (default: 12)."`
-	CPC         amount `name:"cpc" group:"A paid campaign" placeholder:"AMOUNT" help:"The price of a click. Without one, the products are unbilled affiliate links."`
-	DailyBudget amount `group:"A paid campaign" placeholder:"AMOUNT" help:"The most to spend in a day."`
-	Advertiser  string `group:"A paid campaign" placeholder:"NAME" help:"Who pays. The default is the campaign's name."`
-	Credit      amount `group:"A paid campaign" placeholder:"AMOUNT" help:"An opening balance, if that advertiser is new."`
+	Source       string `arg:"" name:"file|url" help:"The feed. A running server reads it again on a schedule."`
+	Approve      bool   `help:"Approve the feed, so that its products run at once."`
+	Name         string `placeholder:"NAME" help:"The name of its campaign."`
+	Encoding     string `placeholder:"NAME" help:"The code page of a feed that is neither UTF-8 nor says what it is."`
+	RefreshHours int    `placeholder:"HOURS" help:"The time between refreshes (default: 12)."`
+	CPC          amount `name:"cpc" group:"A paid campaign" placeholder:"AMOUNT" help:"The price of a click. Without one, the products are unbilled affiliate links."`
+	DailyBudget  amount `group:"A paid campaign" placeholder:"AMOUNT" help:"The most to spend in a day."`
+	Advertiser   string `group:"A paid campaign" placeholder:"NAME" help:"Who pays. The default is the campaign's name."`
+	Credit       amount `group:"A paid campaign" placeholder:"AMOUNT" help:"An opening balance, if that advertiser is new."`
 	dataFlags
 	matchcmd.Options
 	output
@@ -53,7 +53,7 @@ Examples:
 
 func (c *feedAddCommand) Run(ctx context.Context, env *env) (err error) {
 	want := manage.NewFeed{
-		Source: c.Source, Name: c.Name, Encoding: c.Encoding, RefreshHours: c.Refresh, Approve: c.Approve,
+		Source: c.Source, Name: c.Name, Encoding: c.Encoding, RefreshHours: c.RefreshHours, Approve: c.Approve,
 		DailyBudget: c.DailyBudget.micros, Advertiser: c.Advertiser, Credit: c.Credit.micros,
 	}
 	if c.CPC.micros > 0 {
@@ -72,7 +72,7 @@ func (c *feedAddCommand) Run(ctx context.Context, env *env) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.with(ctx, app.Config{Matcher: matcher}, func(node *app.App) error {
+	return c.withAny(ctx, c.notes(env), app.Config{Matcher: matcher}, func(node *app.App) error {
 		feed, err := node.Manage.ImportFeed(ctx, manage.System, want, directClient(), progressBar(env.stderr, "Products"))
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Source, err)
@@ -119,6 +119,9 @@ type feedListCommand struct {
 func (c *feedListCommand) Run(ctx context.Context, env *env) error {
 	return c.withExisting(ctx, app.Config{}, func(node *app.App) error {
 		feeds, err := node.Manage.Feeds(ctx, manage.System, "", store.Paging{})
+		if err == nil && len(feeds) == 0 && !c.JSON {
+			return c.print(env, nil, "There are no feeds yet. Add one with \"trafny feed add\".\n")
+		}
 		for _, feed := range feeds {
 			err = errors.Join(err, c.print(env, feed, "%s  %s (%s); clicks in 30 days: %d\n", describeFeed(&feed.Feed), feed.Source, feed.Kind, feed.Recent.Clicks))
 		}
@@ -129,8 +132,16 @@ func (c *feedListCommand) Run(ctx context.Context, env *env) error {
 type feedRemoveCommand struct {
 	ID market.ID `arg:"" help:"The feed's id, from \"trafny feed list\"."`
 	dataFlags
+	output
 }
 
-func (c *feedRemoveCommand) Run(ctx context.Context) error {
-	return c.withExisting(ctx, app.Config{}, func(node *app.App) error { return node.Manage.RemoveFeed(ctx, manage.System, c.ID) })
+func (c *feedRemoveCommand) Run(ctx context.Context, env *env) error {
+	return c.withExisting(ctx, app.Config{}, func(node *app.App) error {
+		if err := node.Manage.RemoveFeed(ctx, manage.System, c.ID); market.CodeOf(err) == market.NotFound {
+			return fmt.Errorf(`no feed has the id %s: see "trafny feed list"`, c.ID)
+		} else if err != nil {
+			return err
+		}
+		return c.print(env, map[string]any{"id": c.ID, "removed": true}, "Removed the feed %s and its products.\n", c.ID)
+	})
 }

@@ -18,15 +18,20 @@ import (
 	"github.com/trafny/trafny/internal/traffic"
 )
 
+// addressFlag is for the commands that serve the network's address or print it.
+type addressFlag struct {
+	PublicURL string `placeholder:"URL" help:"The origin at which readers reach the network. It is remembered."`
+}
+
 // nodeFlags are every setting of a node.
 type nodeFlags struct {
 	Listen string `default:"localhost:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default}). Use :8080 for every interface."`
 	dataFlags
-	PublicURL string     `placeholder:"URL" help:"The origin at which readers reach the network. It is remembered."`
-	Currency  string     `placeholder:"CODE" help:"The network's one currency (default: PLN). It is remembered, and cannot be changed."`
-	TimeZone  string     `placeholder:"NAME" help:"The zone in which budgets' and reports' days begin (default: UTC). It is remembered."`
-	Roles     []app.Role `default:"serve,crawl,panel" enum:"serve,crawl,panel" placeholder:"ROLE" help:"The work of this node (default: ${default})."`
-	Memory    int64      `default:"900" placeholder:"MB" help:"The memory to stay within (default: ${default})."`
+	addressFlag
+	Currency string     `placeholder:"CODE" help:"The network's one currency (default: PLN). It is remembered, and cannot change once set or billed in."`
+	TimeZone string     `placeholder:"NAME" help:"The zone in which budgets' and reports' days begin (default: UTC). It is remembered."`
+	Roles    []app.Role `default:"serve,crawl,panel" enum:"serve,crawl,panel" placeholder:"ROLE" help:"The work of this node (default: ${default})."`
+	Memory   int64      `default:"900" placeholder:"MB" help:"The memory to stay within (default: ${default})."`
 	logFlags
 
 	TLS           bool   `group:"HTTPS" name:"tls" help:"Speak HTTPS, with a certificate for --public-url that is fetched and renewed by itself. This accepts the authority's terms."`
@@ -36,12 +41,12 @@ type nodeFlags struct {
 
 	MetricsListen string        `group:"Operating" placeholder:"ADDR" help:"A private address for /metrics and /debug/pprof/, such as localhost:9090."`
 	Spool         int64         `group:"Operating" default:"256" placeholder:"MB" help:"The disk for events that wait while the database is away (default: ${default})."`
-	Drain         time.Duration `group:"Operating" default:"0s" help:"How long to go on serving after a stop signal, while /readyz tells the load balancer."`
+	Drain         time.Duration `group:"Operating" default:"0s" placeholder:"TIME" help:"How long to go on serving after a stop signal, while /readyz tells the load balancer (default: ${default})."`
 
 	matchcmd.Options `group:"Matching"`
 
 	CrawlPrivate []network     `group:"Crawling" placeholder:"CIDR" help:"Private ranges that the crawler may reach, for sites and feeds that the operator added."`
-	CrawlGap     time.Duration `group:"Crawling" default:"1s" help:"The least time between two pages of one host."`
+	CrawlGap     time.Duration `group:"Crawling" default:"1s" placeholder:"TIME" help:"The least time between two pages of one host (default: ${default})."`
 	OutsideURL   string        `group:"Crawling" placeholder:"URL" help:"A topic service to ask about pages that cannot be read."`
 
 	TrustedProxy  []network `group:"Readers" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For and place headers are believed."`
@@ -49,8 +54,8 @@ type nodeFlags struct {
 	CountryHeader string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the country, such as CF-IPCountry."`
 	RegionHeader  string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the region."`
 	CityHeader    string    `group:"Readers" placeholder:"NAME" help:"The proxy's header for the city."`
-	ClientViews   int       `group:"Readers" default:"600" help:"Views billed to one client in ten minutes."`
-	ClientClicks  int       `group:"Readers" default:"20" help:"Clicks billed to one client in ten minutes."`
+	ClientViews   int       `group:"Readers" default:"600" placeholder:"N" help:"Views billed to one client in ten minutes (default: ${default})."`
+	ClientClicks  int       `group:"Readers" default:"20" placeholder:"N" help:"Clicks billed to one client in ten minutes (default: ${default})."`
 
 	SMTP     string `group:"E-mail" name:"smtp" placeholder:"URL" help:"The mail server, such as smtp://user:password@host:587. Without it, no e-mail is sent."`
 	MailFrom string `group:"E-mail" placeholder:"ADDRESS" help:"The sender of the network's e-mail."`
@@ -136,6 +141,9 @@ func (c *serveCommand) Run(ctx context.Context, env *env) error {
 		}
 		defer config.TLS.Plain.Close()
 	}
+	if c.isEmpty() {
+		config.Log.Info("starting a new network", "data", c.Data)
+	}
 	return c.with(ctx, config, func(node *app.App) error { return node.Serve(ctx, listener) })
 }
 
@@ -157,7 +165,7 @@ func localURL(listener net.Listener) string {
 
 type logFlags struct {
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
-	LogFormat string     `default:"text" enum:"text,json" help:"text or json."`
+	LogFormat string     `default:"text" enum:"text,json" placeholder:"NAME" help:"text or json (default: ${default})."`
 }
 
 func (f *logFlags) logger(env *env) *slog.Logger {

@@ -19,6 +19,7 @@ type siteCommand struct {
 type siteAddCommand struct {
 	URL      string `arg:"" help:"The site's address. It covers the www and bare names, over http and https."`
 	Verified bool   `help:"Vouch for the site: skip the proof of ownership, and approve it."`
+	addressFlag
 	dataFlags
 	output
 }
@@ -26,12 +27,12 @@ type siteAddCommand struct {
 func (*siteAddCommand) Help() string {
 	return `Examples:
 
-  trafny site add https://example.com --verified
+  trafny site add https://example.com --verified --public-url https://ads.example.com
   trafny site add http://127.0.0.1:3000 --verified --json   # then serve with --crawl-private 127.0.0.1`
 }
 
 func (c *siteAddCommand) Run(ctx context.Context, env *env) error {
-	return c.with(ctx, app.Config{}, func(node *app.App) error {
+	return c.withAny(ctx, c.notes(env), app.Config{Network: app.Network{PublicURL: c.PublicURL}}, func(node *app.App) error {
 		site, err := node.Manage.AddSite(ctx, manage.System, manage.NewSite{URL: c.URL, Verified: c.Verified})
 		if err != nil {
 			return err
@@ -41,8 +42,11 @@ func (c *siteAddCommand) Run(ctx context.Context, env *env) error {
 			Tag string `json:"tag"`
 		}{site, node.Manage.Tag(site.ID)}
 		next := ""
+		if node.PublicURL() == app.DefaultURL {
+			next = "\nThis tag works on this machine only. For one that readers can load, run this again with --public-url.\n"
+		}
 		if !site.Earns() {
-			next = "\nIt shows no ads until it is verified and approved: do that in the panel or with `trafny site verify`, or add it again with --verified.\n"
+			next += "\nIt shows no ads until it is verified and approved: do that in the panel or with \"trafny site verify\", or add it again with --verified.\n"
 		}
 		return c.print(env, added, "Added %s with the id %s. Paste this where an ad should show:\n\n%s\n%s", site.Host, site.ID, added.Tag, next)
 	})

@@ -37,11 +37,11 @@ func (o *oneSite) withSite(ctx context.Context, use func(*manage.Service, *marke
 		}
 		switch len(found) {
 		case 0:
-			return fmt.Errorf("there is no site %.80q: `trafny site list` shows them all", o.ID)
+			return fmt.Errorf("there is no site %.80q: \"trafny site list\" shows them all", o.ID)
 		case 1:
 			return use(node.Manage, found[0])
 		}
-		return fmt.Errorf("%d accounts have added %s: give the id that `trafny site list` shows", len(found), typed.Host)
+		return fmt.Errorf("%d accounts have added %s: give the id that \"trafny site list\" shows", len(found), typed.Host)
 	})
 }
 
@@ -64,7 +64,7 @@ func (c *siteListCommand) Run(ctx context.Context, env *env) error {
 			return err
 		}
 		if len(sites) == 0 {
-			return c.print(env, nil, "There are no sites yet. Add one with `trafny site add`.\n")
+			return c.print(env, nil, "There are no sites yet. Add one with \"trafny site add\".\n")
 		}
 		table := tabwriter.NewWriter(env.stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ID\tSITE\tSTATE\tPROBLEMS\tREQUESTS, 30 DAYS\tEARNED, "+node.Manage.Currency())
@@ -88,7 +88,7 @@ func siteState(site *manage.SiteStatus) string {
 type siteVerifyCommand struct{ oneSite }
 
 func (*siteVerifyCommand) Help() string {
-	return "It looks at public addresses only. Vouch for a site at a private one with `trafny site add URL --verified`."
+	return "It looks at public addresses only. Vouch for a site at a private one with \"trafny site add URL --verified\"."
 }
 
 func (c *siteVerifyCommand) Run(ctx context.Context, env *env) error {
@@ -161,11 +161,11 @@ func summariseCrawling(site *market.Site, crawling *manage.Crawling) string {
 	}
 	switch {
 	case !site.Verified():
-		return text + "It is not verified, so the crawler reads none of it: see `trafny site verify " + site.ID.String() + "`.\n"
+		return text + "It is not verified, so the crawler reads none of it: see \"trafny site verify " + site.ID.String() + "\".\n"
 	case len(crawling.Problems) == 0:
 		return "No problems. " + text
 	}
-	return text + "Once that is mended, run `trafny site check-again " + site.ID.String() + "`.\n"
+	return text + "Once that is mended, run \"trafny site check-again " + site.ID.String() + "\".\n"
 }
 
 type siteCheckAgainCommand struct{ oneSite }

@@ -22,8 +22,8 @@ type sponsorshipCommand struct {
 type sponsorshipAddCommand struct {
 	Name       string     `arg:"" help:"A name for reports and statements."`
 	Advertiser string     `placeholder:"NAME" help:"The account that pays: its name, id or a login's address. The default is the operator's own."`
-	From       market.Day `required:"" placeholder:"DAY" help:"The first day, as YYYY-MM-DD."`
-	To         market.Day `required:"" placeholder:"DAY" help:"The last day."`
+	Start      market.Day `required:"" placeholder:"DAY" help:"The first day, as YYYY-MM-DD."`
+	End        market.Day `required:"" placeholder:"DAY" help:"The last day."`
 	Share      int        `required:"" placeholder:"PERCENT" help:"The sponsor's part of the slots."`
 	Fee        amount     `required:"" placeholder:"AMOUNT" help:"The price of all the days."`
 	Paid       bool       `help:"The fee has been paid outside: add it to the balance as it is booked."`
@@ -32,7 +32,7 @@ type sponsorshipAddCommand struct {
 	Topic      []string   `placeholder:"TOPIC" sep:"none" help:"A main topic of the page, by id or name. Repeat it for more."`
 	Headline   string     `and:"ad" placeholder:"TEXT" help:"The first ad's headline. Ads can also be added in the panel."`
 	Body       string     `placeholder:"TEXT" help:"The first ad's text."`
-	URL        string     `and:"ad" placeholder:"URL" help:"The first ad's landing page."`
+	LandingURL string     `and:"ad" placeholder:"URL" help:"The first ad's landing page."`
 	dataFlags
 	matchcmd.Options
 	output
@@ -43,8 +43,8 @@ func (*sponsorshipAddCommand) Help() string {
 
 Examples:
 
-  trafny sponsorship add "Spring tyres" --site example.com --section /cars/ --from 2027-03-01 --to 2027-03-31 \
-    --share 25 --fee 1500 --paid --headline "Summer tyres, fitted today" --url https://tyres.example/`
+  trafny sponsorship add "Spring tyres" --site example.com --section /cars/ --start 2027-03-01 --end 2027-03-31 \
+    --share 25 --fee 1500 --paid --headline "Summer tyres, fitted today" --landing-url https://tyres.example/`
 }
 
 func (c *sponsorshipAddCommand) Run(ctx context.Context, env *env) error {
@@ -54,10 +54,10 @@ func (c *sponsorshipAddCommand) Run(ctx context.Context, env *env) error {
 	}
 	return c.withExisting(ctx, app.Config{Matcher: matcher}, func(node *app.App) error {
 		want := manage.Booking{
-			Name: c.Name, Start: c.From, End: c.To, Fee: c.Fee.micros, Paid: c.Paid, SharePercent: c.Share, Sections: c.Section, Topics: c.Topic, TagLinks: true,
+			Name: c.Name, Start: c.Start, End: c.End, Fee: c.Fee.micros, Paid: c.Paid, SharePercent: c.Share, Sections: c.Section, Topics: c.Topic, TagLinks: true,
 		}
 		if c.Headline+c.Body != "" {
-			want.Ads = []manage.AdChange{{Headline: &c.Headline, Body: &c.Body, URL: &c.URL}}
+			want.Ads = []manage.AdChange{{Headline: &c.Headline, Body: &c.Body, URL: &c.LandingURL}}
 		}
 		if want.AccountID, err = findAdvertiser(ctx, node.Manage, c.Advertiser); err != nil {
 			return err
@@ -156,7 +156,7 @@ func (c *sponsorshipCancelCommand) Run(ctx context.Context, env *env) error {
 	return c.withExisting(ctx, app.Config{}, func(node *app.App) error {
 		cancelled, err := node.Manage.CancelSponsorship(ctx, manage.System, c.ID)
 		if market.CodeOf(err) == market.NotFound {
-			return fmt.Errorf("no sponsorship has the id %s: see trafny sponsorship list", c.ID)
+			return fmt.Errorf(`no sponsorship has the id %s: see "trafny sponsorship list"`, c.ID)
 		} else if err != nil {
 			return err
 		}

@@ -23,8 +23,8 @@ var ErrNotPulled = errors.New("the model is not available")
 
 // Options are the flags that choose the topics and the model. Embed them in a command.
 type Options struct {
-	Model  string `placeholder:"none|DIR" help:"Match by terms alone, or take the model from a folder. By default it is fetched once into the user's cache."`
-	Topics string `placeholder:"DIR" help:"A folder of topic files that add to or replace the built-in topics."`
+	Model     string `placeholder:"none|DIR" help:"Match by terms alone, or take the model from a folder. By default it is fetched once into the user's cache."`
+	TopicsDir string `placeholder:"DIR" help:"A folder of topic files that add to or replace the built-in topics."`
 }
 
 // Open returns a matcher that is ready, with the model unless the options decline it.
@@ -53,7 +53,7 @@ func (o *Options) OpenCached() (*topic.Matcher, error) {
 
 // OpenByTerms returns a matcher at once. A server calls AddModel after it, in the background.
 func (o *Options) OpenByTerms() (*topic.Matcher, error) {
-	set, err := topic.Load(o.Topics)
+	set, err := topic.Load(o.TopicsDir)
 	if err != nil {
 		return nil, err
 	}

@@ -99,14 +99,14 @@ func TestCommands(t *testing.T) {
 		{"lint - --strict", "User-agent: *\nDisallow:", `^No mistakes found.\nstderr: $`},
 		{"lint $DOWN --json", "", `"code":"unreachable"`},
 		{"lint -", strings.Repeat("#", 17<<20), `failed: .*over 16 MiB`},
-		{"write --ads yes --search no", "", `(?s)^User-agent: \*\nDisallow: /\n.*stderr: .*Trafny ads allowed.*Googlebot search blocked`},
-		{"write $OK --ai no --json", "", `^{"changed":true,"text":"User-agent: \*\\nDisallow: /drafts/.*GPTBot`},
-		{"write $GONE --ads no", "", `^User-agent: Mediapartners-Trafny`},
-		{"write $LOGIN --ads no", "", `failed: .*HTTP 403`},
-		{"write $DOWN --ads no", "", `failed: .*HTTP 503`},
-		{"write $OK --ads no -w", "", `failed: --in-place needs`},
+		{"write --ad-crawlers yes --search-engines no", "", `(?s)^User-agent: \*\nDisallow: /\n.*stderr: .*Trafny ads allowed.*Googlebot search blocked`},
+		{"write $OK --ai-crawlers no --json", "", `^{"changed":true,"text":"User-agent: \*\\nDisallow: /drafts/.*GPTBot`},
+		{"write $GONE --ad-crawlers no", "", `^User-agent: Mediapartners-Trafny`},
+		{"write $LOGIN --ad-crawlers no", "", `failed: .*HTTP 403`},
+		{"write $DOWN --ad-crawlers no", "", `failed: .*HTTP 503`},
+		{"write $OK --ad-crawlers no -w", "", `failed: --in-place needs`},
 		{"write $FILE", "", `failed: name a wish`},
-		{"write --ai maybe", "", `failed: .*use yes or no`},
+		{"write --ai-crawlers maybe", "", `failed: .*use yes or no`},
 	} {
 		args := strings.Fields(c.args)
 		for i := range args {
@@ -120,7 +120,7 @@ func TestCommands(t *testing.T) {
 
 func TestWriteInPlace(t *testing.T) {
 	path := file(t, sample)
-	if got := run(t, "", "write", path, "--ai", "no", "-w"); !strings.HasPrefix(got, "stderr:") || !strings.Contains(got, "Wrote") {
+	if got := run(t, "", "write", path, "--ai-crawlers", "no", "-w"); !strings.HasPrefix(got, "stderr:") || !strings.Contains(got, "Wrote") {
 		t.Errorf("got %s", got)
 	}
 	data, _ := os.ReadFile(path)
@@ -130,7 +130,7 @@ func TestWriteInPlace(t *testing.T) {
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode changed: %v, %v", info, err)
 	}
-	if got := run(t, "", "write", path, "--ai", "no", "-w"); !strings.Contains(got, "already") {
+	if got := run(t, "", "write", path, "--ai-crawlers", "no", "-w"); !strings.Contains(got, "already") {
 		t.Errorf("a second time: got %s", got)
 	}
 }

@@ -16,9 +16,9 @@ import (
 // Write is "trafny robots write".
 type Write struct {
 	Source  string          `arg:"" name:"file|url" optional:"" help:"The robots.txt to amend: a file, - for standard input, or any URL of a site. Without it, a new one is made."`
-	Ads     robots.Choice   `placeholder:"yes|no" help:"Whether ad crawlers may read the site."`
-	Search  robots.Choice   `placeholder:"yes|no" help:"Whether search engines, and all crawlers that the file does not name, may read it."`
-	AI      robots.Choice   `name:"ai" placeholder:"yes|no" help:"Whether AI crawlers may read it."`
+	Ads     robots.Choice   `name:"ad-crawlers" placeholder:"yes|no" help:"Whether ad crawlers may read the site."`
+	Search  robots.Choice   `name:"search-engines" placeholder:"yes|no" help:"Whether search engines, and all crawlers that the file does not name, may read it."`
+	AI      robots.Choice   `name:"ai-crawlers" placeholder:"yes|no" help:"Whether AI crawlers may read it."`
 	Sitemap []string        `placeholder:"URL" sep:"none" help:"A sitemap to list. May be repeated."`
 	InPlace bool            `short:"w" help:"Save the result to the file, instead of printing it."`
 	Lang    robots.Language `enum:"en,pl" default:"en" help:"Language of the output: en or pl."`
@@ -31,15 +31,15 @@ func (*Write) Help() string {
 
 Examples:
 
-  trafny robots write --ads yes --search no > robots.txt
-  trafny robots write robots.txt --ai no --in-place
-  trafny robots write https://example.com --ads yes`
+  trafny robots write --ad-crawlers yes --search-engines no > robots.txt
+  trafny robots write robots.txt --ai-crawlers no --in-place
+  trafny robots write https://example.com --ad-crawlers yes`
 }
 
 // Run prints or saves the amended file.
 func (c *Write) Run(ctx context.Context, env *Env) error {
 	if c.Ads == robots.Keep && c.Search == robots.Keep && c.AI == robots.Keep && len(c.Sitemap) == 0 {
-		return errors.New("name a wish with --ads, --search, --ai or --sitemap, as in: --ads yes --search no")
+		return errors.New("name a wish with --ad-crawlers, --search-engines, --ai-crawlers or --sitemap, as in: --ad-crawlers yes --search-engines no")
 	}
 	src, err := c.source(ctx, env)
 	if err != nil {
