@@ -50,7 +50,7 @@ func (a *API) adRoutes() {
 	addVoid(s, "DELETE /ads/{id}", "Remove an ad", func(ctx context.Context, actor manage.Actor, in *ByID) error {
 		return a.manage.RemoveAd(ctx, actor, in.id())
 	})
-	register(s, "GET /ads/{id}/picture", "Get an ad's picture", nil, func(ctx context.Context, actor manage.Actor, in *ByID) (*pictureFile, error) {
+	register(s, "GET /ads/{id}/picture", "Get an ad's picture", []tweak{answers("image/*")}, func(ctx context.Context, actor manage.Actor, in *ByID) (*pictureFile, error) {
 		found, err := a.manage.AdPicture(ctx, actor, in.id())
 		if err != nil {
 			return nil, err

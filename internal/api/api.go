@@ -44,6 +44,7 @@ func New(cfg Config) *API {
 	config := huma.DefaultConfig("Trafny API", "1")
 	config.Info.Description = introduction
 	config.Servers = []*huma.Server{{URL: cfg.Manage.PublicURL()}}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	// huma's own docs page loads scripts from outside, and its hooks add $schema links to every answer.
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil

@@ -44,6 +44,14 @@ func bodyUpTo(bytes int64) tweak {
 // explained adds a paragraph to the docs.
 func explained(text string) tweak { return func(op *huma.Operation) { op.Description = text } }
 
+// answers tells the docs that success brings a file, not JSON.
+func answers(contentType string) tweak {
+	return func(op *huma.Operation) {
+		content := map[string]*huma.MediaType{contentType: {Schema: &huma.Schema{Type: huma.TypeString}}}
+		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: content}}
+	}
+}
+
 // useCase is the work of an operation. In is a huma input: a struct of parameters, with a Body if there is one.
 type useCase[In, Out any] func(ctx context.Context, actor manage.Actor, in *In) (Out, error)
 
@@ -70,11 +78,7 @@ func addCSV[In any](s section, route, summary string, run useCase[In, *sheet.She
 		Disposition string `header:"Content-Disposition"`
 		Body        []byte
 	}
-	tweaks = append(tweaks, func(op *huma.Operation) {
-		content := map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}}
-		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: content}}
-	})
-	register(s, route, summary, tweaks, func(ctx context.Context, actor manage.Actor, in *In) (*file, error) {
+	register(s, route, summary, append(tweaks, answers("text/csv")), func(ctx context.Context, actor manage.Actor, in *In) (*file, error) {
 		table, err := run(ctx, actor, in)
 		if err != nil {
 			return nil, err

@@ -52,4 +52,10 @@ func (a *API) operatorReviewRoutes(s section) {
 	}) (market.Site, error) {
 		return a.manage.SetSiteStanding(ctx, actor, in.id(), in.Body)
 	})
+	addVoid(s, "POST /operator/feeds/{id}/review", "Approve or reject a feed", func(ctx context.Context, actor manage.Actor, in *struct {
+		ByID
+		Body manage.Verdict
+	}) error {
+		return a.manage.ReviewFeed(ctx, actor, in.id(), in.Body)
+	})
 }

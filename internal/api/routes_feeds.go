@@ -42,10 +42,4 @@ func (a *API) feedRoutes() {
 	addVoid(feeds, "DELETE /feeds/{id}", "Remove a feed and its products", func(ctx context.Context, actor manage.Actor, in *ByID) error {
 		return a.manage.RemoveFeed(ctx, actor, in.id())
 	})
-	addVoid(a.section("Product feeds", manage.Operator), "POST /feeds/{id}/review", "Approve or reject a feed", func(ctx context.Context, actor manage.Actor, in *struct {
-		ByID
-		Body manage.Verdict
-	}) error {
-		return a.manage.ReviewFeed(ctx, actor, in.id(), in.Body)
-	})
 }

@@ -12,17 +12,17 @@ import (
 
 // OfAccount lets the operator look at another account.
 type OfAccount struct {
-	Account idParam `query:"account" doc:"Only the operator may name an account other than their own."`
+	Account idParam `query:"account_id" doc:"Only the operator may name an account other than their own."`
 }
 
 // ReportChoice chooses a report's rows.
 type ReportChoice struct {
 	Period
 	OfAccount
-	Site     idParam `query:"site" doc:"Narrows a publisher's report, or the network's."`
-	Campaign idParam `query:"campaign" doc:"Narrows an advertiser's report, or the network's."`
+	Site     idParam `query:"site_id" doc:"Narrows a publisher's report, or the network's."`
+	Campaign idParam `query:"campaign_id" doc:"Narrows an advertiser's report, or the network's."`
 	By       string  `query:"by" enum:"day,site,page,slot,campaign,ad,topic,context,country" default:"day"`
-	Order    string  `query:"order" enum:"key,requests,filled,unfilled,views,clicks,conversions,rejected,spend,earned" doc:"The highest figure comes first. The default is the key for days, and otherwise requests."`
+	Order    string  `query:"order" enum:"key,requests,filled,unfilled,views,clicks,conversions,rejected,spent,earned" doc:"The highest figure comes first. The default is the key for days, and otherwise requests."`
 	Reverse  bool    `query:"reverse"`
 }
 

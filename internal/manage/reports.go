@@ -119,7 +119,7 @@ func (s *Service) reportColumns(want *ReportRequest) []reportColumn {
 		columns = append(columns,
 			reportColumn{"conversions", func(r row) any { return r.Conversions }},
 			reportColumn{"conversion_value", func(r row) any { return r.Value }},
-			reportColumn{"spend", func(r row) any { return r.Spend }})
+			reportColumn{"spent", func(r row) any { return r.Spend }})
 	}
 	if want.Side != Advertiser && !want.HidesMoney() {
 		columns = append(columns, reportColumn{"earned", func(r row) any { return r.Earned }})

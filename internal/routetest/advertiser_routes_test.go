@@ -67,7 +67,7 @@ func campaignRows(w *world) []row {
 		route("GET /ads/{id}/picture", ownerOnly, ad),
 		route("GET /pictures/{id}", ownerOnly, upload),
 
-		route("GET /api/v1/campaigns", ownerOnly).asking("account=%s", owner.AccountID),
+		route("GET /api/v1/campaigns", ownerOnly).asking("account_id=%s", owner.AccountID),
 		route("POST /api/v1/campaigns", ownerOnly).sending(`{"account_id": "%s", %s`, owner.AccountID, campaignJSON[1:]),
 		route("GET /api/v1/campaigns/{id}", ownerOnly, id),
 		route("PATCH /api/v1/campaigns/{id}", ownerOnly, id).sending(`{"paused": true, "start": "2027-04-01", "end": ""}`),
@@ -114,7 +114,7 @@ func billingRows(w *world) []row {
 		route("GET /billing/statement.csv", anyAccount),
 		route("POST /billing/top-ups", anyAccount).sending("amount_micros=100"),
 		route("POST /billing/top-ups/{id}/cancel", ownerOnly, request()),
-		route("GET /api/v1/billing", ownerOnly).asking("account=%s", w.owner.Account.ID),
+		route("GET /api/v1/billing", ownerOnly).asking("account_id=%s", w.owner.Account.ID),
 		route("GET /api/v1/top-ups", anyAccount),
 		route("POST /api/v1/top-ups", anyAccount).sending(`{"amount_micros": 1000000}`),
 		route("POST /api/v1/top-ups/{id}/cancel", ownerOnly, request()),

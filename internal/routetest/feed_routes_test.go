@@ -28,7 +28,7 @@ func feedRows(w *world) []row {
 		route("POST /api/v1/feeds/{id}/refresh", ownerOnly, call),
 		route("POST /api/v1/feeds/{id}/pause", ownerOnly, call),
 		route("POST /api/v1/feeds/{id}/resume", ownerOnly, call),
-		route("POST /api/v1/feeds/{id}/review", operatorOnly, call).sending(`{"review": "rejected", "note": "no"}`),
+		route("POST /api/v1/operator/feeds/{id}/review", operatorOnly, call).sending(`{"review": "rejected", "note": "no"}`),
 		route("DELETE /api/v1/feeds/{id}", ownerOnly, call),
 	}
 }

@@ -80,8 +80,8 @@ func publisherRows(w *world) []row {
 		route("POST /api/v1/sites/{id}/fallback-ads", ownerOnly, id).sending(`{"headline": "News", "url": "https://example.com"}`),
 		route("PATCH /api/v1/fallback-ads/{id}", ownerOnly, fallback()).sending(`{"paused": true}`),
 		route("DELETE /api/v1/fallback-ads/{id}", ownerOnly, fallback()),
-		route("GET /api/v1/earnings", ownerOnly).asking("account=%s", owner.AccountID),
-		route("GET /api/v1/payouts", ownerOnly).asking("account=%s", owner.AccountID),
+		route("GET /api/v1/earnings", ownerOnly).asking("account_id=%s", owner.AccountID),
+		route("GET /api/v1/payouts", ownerOnly).asking("account_id=%s", owner.AccountID),
 
 		route("GET /earnings", anyAccount),
 		route("GET /earnings/report.csv", anyAccount),

@@ -17,7 +17,7 @@ type Figures struct {
 	Rejected int64                      `json:"rejected" doc:"Views and clicks that did not count"`
 	Reasons  map[market.Rejection]int64 `json:"rejected_by_reason"`
 	// Spend and Earned are as billed. Refunds are in statements.
-	Spend  market.Micros `json:"spend_micros" doc:"Billed to advertisers, before refunds"`
+	Spend  market.Micros `json:"spent_micros" doc:"Billed to advertisers, before refunds"`
 	Earned market.Micros `json:"earned_micros" doc:"The publishers' part of the spend"`
 	Value  market.Micros `json:"conversion_value_micros"`
 }
@@ -70,7 +70,7 @@ const (
 	OrderClicks      Order = "clicks"
 	OrderConversions Order = "conversions"
 	OrderRejected    Order = "rejected"
-	OrderSpend       Order = "spend"
+	OrderSpend       Order = "spent"
 	OrderEarned      Order = "earned"
 )
 
