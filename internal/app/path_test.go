@@ -14,6 +14,7 @@ import (
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/store/storetest"
 	"github.com/trafny/trafny/internal/testenv"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 func onBothDatabases(t *testing.T, test func(t *testing.T, r *rig)) {
@@ -121,7 +122,7 @@ func TestAnotherProcessPausesACampaign(t *testing.T) {
 	var dir string
 	r := newRig(t, func(c *app.Config) { dir = c.DataDir })
 	r.settled("/cars/audi", market.ContextPage)
-	command := managetest.Must(app.Open(t.Context(), app.Config{DataDir: dir, Matcher: matcher()}))(t)
+	command := managetest.Must(app.Open(t.Context(), app.Config{DataDir: dir, Matcher: topictest.Matcher()}))(t)
 	defer command.Close()
 	dealer := managetest.Must(command.Store.Campaigns(t.Context(), store.CampaignFilter{}))(t)[0]
 	managetest.Must(command.Manage.UpdateCampaign(t.Context(), manage.System, dealer.ID, manage.CampaignChange{Paused: new(true)}))(t)

@@ -22,16 +22,8 @@ import (
 	"github.com/trafny/trafny/internal/manage/managetest"
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/testenv"
-	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
-
-var matcher = sync.OnceValue(func() *topic.Matcher {
-	set, err := topic.Load("")
-	if err != nil {
-		panic(err)
-	}
-	return topic.NewMatcher(set)
-})
 
 const adsFile = `id,headline,body,url,cpc,cpm
 dealer,New cars at your dealer,Book a test drive in our car showroom.,https://dealer.example/new?a=b,1.00,
@@ -67,7 +59,7 @@ func newRig(t *testing.T, adjust ...func(*app.Config)) *rig {
 	publisher := httptest.NewServer(http.HandlerFunc(r.publish))
 	t.Cleanup(publisher.Close)
 	config := app.Config{
-		DataDir: t.TempDir(), Roles: app.AllRoles, Matcher: matcher(), CrawlGap: time.Millisecond,
+		DataDir: t.TempDir(), Roles: app.AllRoles, Matcher: topictest.Matcher(), CrawlGap: time.Millisecond,
 		CrawlPrivate: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")},
 		Now:          func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) },
 	}

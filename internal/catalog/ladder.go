@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,20 +12,7 @@ import (
 // climb gives the page the first rung of the ladder that exists for it.
 func (c *Catalog) climb(ctx context.Context, page *Page, now time.Time) {
 	record := &page.Record
-	switch {
-	case record.Pushed != nil:
-		page.Context, page.Profile = market.ContextPushed, *record.Pushed
-		if record.Crawled != nil {
-			// A publisher's own text never clears what the crawler found.
-			page.Profile.Sensitive = slices.Compact(slices.Sorted(slices.Values(slices.Concat(record.Pushed.Sensitive, record.Crawled.Sensitive))))
-		}
-	case record.Crawled != nil && !record.Failing:
-		page.Context, page.Profile = market.ContextPage, *record.Crawled
-	case record.Crawled != nil:
-		page.Context, page.Profile = market.ContextCopy, *record.Crawled
-	case record.Outside != nil:
-		page.Context, page.Profile = market.ContextOutside, *record.Outside
-	default:
+	if page.Context, page.Profile = record.Best(); page.Context == market.ContextNone {
 		c.guess(ctx, page, now)
 	}
 	if len(record.Corrected) > 0 {
@@ -42,7 +28,7 @@ func (c *Catalog) guess(ctx context.Context, page *Page, now time.Time) {
 	own := c.config.Matcher.URL(page.Address.URL)
 	var around market.Profile
 	page.Context = market.ContextSection
-	for _, prefix := range sectionsOf(page.Path) {
+	for _, prefix := range market.SectionsOf(page.Path) {
 		if around = c.section(ctx, page, prefix, now); len(around.Topics) > 0 {
 			break
 		}
@@ -69,21 +55,6 @@ func (c *Catalog) guess(ctx context.Context, page *Page, now time.Time) {
 	default:
 		page.Context = market.ContextNone
 	}
-}
-
-// sectionsOf returns the folders above a path, nearest first, down to a depth of four. The root is not a section.
-func sectionsOf(path string) []string {
-	var folders []string
-	for end := 1; len(folders) < 4; {
-		slash := strings.IndexByte(path[end:], '/')
-		if slash < 0 {
-			break
-		}
-		end += slash + 1
-		folders = append(folders, path[:end])
-	}
-	slices.Reverse(folders)
-	return folders
 }
 
 const (

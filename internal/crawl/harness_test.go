@@ -18,7 +18,7 @@ import (
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/store/storetest"
-	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 const (
@@ -28,14 +28,6 @@ const (
 
 var (
 	loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
-
-	sharedMatcher = sync.OnceValue(func() *topic.Matcher {
-		set, err := topic.Load("")
-		if err != nil {
-			panic(err)
-		}
-		return topic.NewMatcher(set)
-	})
 
 	dogs  = article("Training a puppy", "A puppy learns to walk on a leash when the dog trainer rewards it. Dog food, a collar and a kennel help every breed.")
 	bread = article("Baking sourdough bread", "Knead the dough with flour and yeast, then bake the loaf in a hot oven. This recipe gives crusty bread or cake.")
@@ -80,7 +72,7 @@ func onBoth(t *testing.T, test func(t *testing.T, n *network, s *website)) {
 // node returns another crawler on the same database and clock.
 func (n *network) node(change func(*Config)) *Crawler {
 	cfg := Config{
-		Store: n.db, Matcher: sharedMatcher(), PublicURL: publicURL,
+		Store: n.db, Matcher: topictest.Matcher(), PublicURL: publicURL,
 		Fetch: fetch.New(fetch.Config{UserAgent: fetch.UserAgent("1.0", publicURL), Private: loopback}),
 		Now:   func() time.Time { return time.UnixMilli(n.clock.Load()) },
 		Log:   slog.New(slog.NewTextHandler(failOnWrite{n.t}, &slog.HandlerOptions{Level: slog.LevelError})),
@@ -271,7 +263,7 @@ func (s *website) wantText(path, html string) {
 		s.n.t.Fatalf("%s leads to no read page: %+v", path, page)
 	}
 	content := must(s.n.db.PageText(s.n.t.Context(), page.ID, store.CrawledText)).Content
-	if content.Title == "" || !strings.Contains(html, content.Title) || !slices.Equal(page.Crawled.Words, sharedMatcher().Page(content).Words) {
+	if content.Title == "" || !strings.Contains(html, content.Title) || !slices.Equal(page.Crawled.Words, topictest.Matcher().Page(content).Words) {
 		s.n.t.Fatalf("%s was read as %q, with topics %v", path, content.Title, page.Crawled.Topics)
 	}
 }

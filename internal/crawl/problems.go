@@ -1,9 +1,9 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -136,66 +136,36 @@ func (c *Crawler) quoteRules(ctx context.Context, site *market.Site, p *Problem,
 	return nil
 }
 
-// rung returns the context in which a page that cannot be read gets its ads.
+// rung returns the context in which a page that cannot be read gets its ads. It needs no catalog, so any process may ask.
 func (c *Crawler) rung(ctx context.Context, site *market.Site, failed store.FailedPage) (market.Context, error) {
-	state, err := c.cfg.Store.PageState(ctx, failed.ID)
-	switch {
-	case err != nil && !errors.Is(err, store.ErrNotFound):
+	page, err := c.cfg.Store.Page(ctx, failed.ID)
+	if err == nil && page.AliasOf != 0 {
+		page, err = c.cfg.Store.Page(ctx, page.AliasOf)
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", err
-	case state.Crawled != nil || state.AliasOf != 0:
-		return market.ContextCopy, nil
-	case state.Outside != nil:
-		return market.ContextOutside, nil
 	}
-	// A read page under any folder above this one is also under the topmost.
-	top := strings.TrimPrefix(failed.URL, originOf(failed.URL))
-	top, _, _ = strings.Cut(top, "?")
-	for top = path.Dir(top); path.Dir(top) != "/" && top != "."; {
-		top = path.Dir(top)
+	if best, _ := page.Best(); best != market.ContextNone {
+		return best, nil
 	}
-	for _, step := range []struct {
-		prefix string
-		rung   market.Context
-	}{{top + "/", market.ContextSection}, {"/", market.ContextSite}} {
-		read, err := c.cfg.Store.ProfilesUnder(ctx, site.ID, step.prefix, maxExamples)
-		if err != nil || slices.ContainsFunc(read, func(p market.Profile) bool { return len(p.Topics) > 0 }) {
-			return step.rung, err
+	address, _ := site.PageURL(failed.URL) // one that the site no longer covers is in no section
+	for _, prefix := range append(market.SectionsOf(cmp.Or(address.Path, "/")), "/") {
+		read, err := c.cfg.Store.ProfilesUnder(ctx, site.ID, prefix, maxExamples)
+		switch {
+		case err != nil:
+			return "", err
+		case !slices.ContainsFunc(read, func(p market.Profile) bool { return len(p.Topics) > 0 }):
+		case prefix == "/":
+			return market.ContextSite, nil
+		default:
+			return market.ContextSection, nil
 		}
 	}
 	switch {
-	case len(site.Settings.Topics) > 0 || len(state.Corrected) > 0:
+	case len(site.Settings.Topics) > 0 || len(page.Corrected) > 0:
 		return market.ContextSite, nil
 	case c.cfg.Matcher != nil && len(c.cfg.Matcher.URL(failed.URL).Topics) > 0:
 		return market.ContextURL, nil
 	}
 	return market.ContextNone, nil
-}
-
-// Coverage says how many of a site's ad requests in the last week, one a slot, rested on the page's own text.
-type Coverage struct {
-	Requests int64 `json:"requests"`
-	Read     int64 `json:"read_requests"`
-	// Share is Read over Requests, or 0 with no requests.
-	Share     float64                  `json:"read_share"`
-	ByContext map[market.Context]int64 `json:"by_context"`
-}
-
-// Coverage returns a site's coverage, as far as the ledger has written its counts.
-func (c *Crawler) Coverage(ctx context.Context, site *market.Site) (Coverage, error) {
-	coverage := Coverage{ByContext: map[market.Context]int64{}}
-	err := c.eachRecentRequests(ctx, site.ID, tally.ByContext, func(_ market.Day, key tally.Key, requests int64) {
-		rung := market.Context(key.Name)
-		coverage.ByContext[rung] += requests
-		if coverage.Requests += requests; rung.Read() {
-			coverage.Read += requests
-		}
-	})
-	coverage.Share = float64(coverage.Read) / float64(max(1, coverage.Requests))
-	return coverage, err
-}
-
-func (c *Crawler) eachRecentRequests(ctx context.Context, site market.ID, by tally.Dimension, fn func(market.Day, tally.Key, int64)) error {
-	today := market.DayOf(c.now(), c.cfg.Zone)
-	// Tomorrow is included for a process that has not been told the network's zone.
-	return c.cfg.Store.EachSiteRequests(ctx, site, by, today-problemDays+1, today+1, fn)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 var members = market.Content{Title: "Sourdough for members", Text: "Knead the dough with flour and yeast, and bake the bread in a hot oven.", Language: "en-GB"}
@@ -73,7 +74,7 @@ func TestPushingToAnAliasClearsNoSensitiveFlag(t *testing.T) {
 
 func TestACorrectionOutlastsReadsAndMoves(t *testing.T) {
 	onBoth(t, func(t *testing.T, n *network, s *website) {
-		chosen := sharedMatcher().Set().All()[0]
+		chosen := topictest.Matcher().Set().All()[0]
 		s.serve("/dogs", dogs)
 		check(n.Correct(t.Context(), &s.Site, s.URL+"/dogs", []string{chosen.Name("en"), chosen.ID}))
 		s.visit("/dogs")
@@ -132,7 +133,7 @@ func TestTheSampleHasOnlyPublicPages(t *testing.T) {
 
 func TestTheOutsideServiceSpeaksForUnreadPagesOnly(t *testing.T) {
 	onBoth(t, func(t *testing.T, n *network, s *website) {
-		topics, service := sharedMatcher().Set().All(), n.website()
+		topics, service := topictest.Matcher().Set().All(), n.website()
 		service.serve("/topics", `{"language": "pl", "sensitive": ["death-injury", "gossip"], "topics": [
 			{"id": "`+topics[0].ID+`", "score": 0.5}, {"id": "unheard-of", "score": 1}, {"id": "`+topics[1].ID+`", "score": 1}]}`)
 		n.Crawler = n.node(func(cfg *Config) { cfg.OutsideURL = service.URL + "/topics?key=k" })

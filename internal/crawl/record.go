@@ -3,7 +3,6 @@ package crawl
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -34,7 +33,8 @@ func putProfiled(ctx context.Context, tx *store.Tx, state *store.PageState, sour
 			if err != nil {
 				return err
 			}
-			keepFlags(state.Pushed, owner.Crawled)
+			// Page.Best does this itself where both profiles are in one row.
+			state.Pushed.KeepSensitive(owner.Crawled)
 		}
 	} else {
 		state.Crawled = profile
@@ -43,14 +43,6 @@ func putProfiled(ctx context.Context, tx *store.Tx, state *store.PageState, sour
 		return err
 	}
 	return tx.PutPageText(ctx, &store.PageText{PageID: state.ID, Source: source, Version: profile.Version, Content: content})
-}
-
-// keepFlags adds the sensitive subjects of a crawl to the pushed profile of an alias.
-// Serving does so itself where both profiles are in one row.
-func keepFlags(pushed, crawled *market.Profile) {
-	if pushed != nil && crawled != nil {
-		pushed.Sensitive = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pushed.Sensitive, crawled.Sensitive))))
-	}
 }
 
 // recorder stores the result of one attempt.
@@ -233,7 +225,9 @@ func (r *recorder) alias(ctx context.Context, page market.PageURL, owner *store.
 		Page: market.Page{ID: old.ID, SiteID: old.SiteID, URL: old.URL, AliasOf: owner.ID, Pushed: old.Pushed, ReadAt: r.now, DueAt: owner.DueAt},
 		Path: old.Path, CreatedAt: old.CreatedAt, AskedAt: old.AskedAt,
 	}
-	keepFlags(state.Pushed, owner.Crawled)
+	if state.Pushed != nil {
+		state.Pushed.KeepSensitive(owner.Crawled)
+	}
 	// A correction follows the page to its new address.
 	if len(old.Corrected) > 0 && len(owner.Corrected) == 0 {
 		owner.Corrected = old.Corrected

@@ -12,6 +12,7 @@ import (
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/store/storetest"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 func TestAFirstVisitIsFetchedOnceByTwoNodes(t *testing.T) {
@@ -175,7 +176,7 @@ func BenchmarkFirstVisit(b *testing.B) {
 	for name, open := range map[string]func(testing.TB) *store.Store{"sqlite": storetest.SQLite, "postgres": storetest.Postgres} {
 		b.Run(name, func(b *testing.B) {
 			n := newNetwork(b, open(b))
-			sharedMatcher().Prepare()
+			topictest.Matcher().Prepare()
 			start(b, n.Crawler)
 			for b.Loop() {
 				b.StopTimer()

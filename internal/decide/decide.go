@@ -66,8 +66,3 @@ func (d *Decider) find(ctx context.Context, visit Visit) (asked, original *catal
 func (d *Decider) NewRound(slots int, reader market.Reader, now time.Time) auction.Round {
 	return auction.Round{Slots: slots, Reader: reader, Moment: d.Catalog.Moment(now), Draw: rand.Float64()}
 }
-
-// Winners returns the ads for a page's slots, in the room of into. It does not ask whether the site earns.
-func (d *Decider) Winners(into []auction.Candidate, page *catalog.Page, round *auction.Round) []auction.Candidate {
-	return d.Catalog.Winners(into, page, round)
-}

@@ -137,7 +137,7 @@ func TestKeptCandidatesNeverHideAnAd(t *testing.T) {
 				reader := market.Reader{Country: pick(c.random, "PL", "DE", ""), Device: pick(c.random, market.Phone, market.Desktop)}
 				round := c.NewRound(1+c.random.IntN(4), reader, c.now)
 				round.Draw = c.random.Float64()
-				got, want := headlines(c.Winners(nil, page, &round)), headlines(c.exactWinners(page, &round))
+				got, want := headlines(c.Catalog.Winners(nil, page, &round)), headlines(c.exactWinners(page, &round))
 				if !slices.Equal(got, want) {
 					t.Fatalf("seed %d, step %d, page %d: got %q, want %q", seed, step, i, got, want)
 				}

@@ -39,7 +39,7 @@ func (d *Decider) Judge(page *auction.Page, ad *auction.Ad) Verdict {
 
 // Explain says why each of some ads, such as a campaign's, wins or loses a round on a page. The best comes first.
 func (d *Decider) Explain(page *catalog.Page, round *auction.Round, ads []*auction.Ad) []Verdict {
-	winners := d.Winners(nil, page, round)
+	winners := d.Catalog.Winners(nil, page, round)
 	rivals := d.Catalog.Search(&page.Page, maxRank).Ranked
 	verdicts := make([]Verdict, len(ads))
 	for i, ad := range ads {

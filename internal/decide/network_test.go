@@ -3,7 +3,6 @@ package decide_test
 import (
 	"errors"
 	"log/slog"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,15 +14,8 @@ import (
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/store/storetest"
 	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
-
-var matcher = sync.OnceValue(func() *topic.Matcher {
-	set, err := topic.Load("")
-	if err != nil {
-		panic(err)
-	}
-	return topic.NewMatcher(set)
-})
 
 // network is a store with one site, and a decider over its catalog.
 type network struct {
@@ -38,7 +30,7 @@ type network struct {
 func newNetwork(t *testing.T, db *store.Store) *network {
 	n := &network{t: t, db: db, site: storetest.Site(t, db, "https://example.com"), now: time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)}
 	held, err := catalog.Load(t.Context(), catalog.Config{
-		Store: db, Matcher: matcher(), Now: func() time.Time { return n.now }, Zone: time.UTC, Log: slog.New(slog.DiscardHandler),
+		Store: db, Matcher: topictest.Matcher(), Now: func() time.Time { return n.now }, Zone: time.UTC, Log: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -70,7 +70,7 @@ func (p *past) visit(events []ledger.Event, decider *decide.Decider, page *catal
 		reader.Country = []string{"GB", "GB", "US", "IE", "DE"}[random.IntN(5)]
 	}
 	round := decider.NewRound(len(slots), reader, p.now())
-	winners := decider.Winners(make([]auction.Candidate, 0, len(slots)), page, &round)
+	winners := decider.Catalog.Winners(make([]auction.Candidate, 0, len(slots)), page, &round)
 	for i, slot := range slots {
 		o := offer.Offer{ID: offer.NewID(p.now()), Placement: market.Placement{
 			SiteID: page.Site.ID, PageID: page.ID, Slot: slot.name, Topic: page.Profile.MainTopic(), Context: page.Context, Country: reader.Country,

@@ -205,10 +205,10 @@ func TestRobotsFollowsFiveRedirectsAndCutsALongFile(t *testing.T) {
 		}
 		_, _ = w.Write(bytes.Repeat([]byte("# filler\n"), robots.MaxSize))
 	})
-	if got := loopbackClient().Robots(t.Context(), serve(t, redirectTo(hops+"/4")), true); got.Status != http.StatusOK || len(got.Body) != robots.MaxSize+1 {
+	if got := loopbackClient().AskRobots(t.Context(), serve(t, redirectTo(hops+"/4")), true, nil); got.Status != http.StatusOK || len(got.Body) != robots.MaxSize+1 {
 		t.Errorf("five redirects: status %d, %d bytes", got.Status, len(got.Body))
 	}
-	if got := loopbackClient().Robots(t.Context(), serve(t, redirectTo(hops+"/5")), true); got.Usable() {
+	if got := loopbackClient().AskRobots(t.Context(), serve(t, redirectTo(hops+"/5")), true, nil); got.Usable() {
 		t.Errorf("six redirects: status %d", got.Status)
 	}
 }

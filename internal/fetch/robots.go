@@ -22,12 +22,7 @@ type RobotsAnswer struct {
 	Err error
 }
 
-// Robots fetches the robots.txt of an origin such as https://example.com.
-func (c *Client) Robots(ctx context.Context, origin string, trusted bool) robots.Fetched {
-	return c.AskRobots(ctx, origin, trusted, nil).Fetched
-}
-
-// AskRobots is Robots with the reason for a failure. A site, if given, is sent its secret header.
+// AskRobots fetches the robots.txt of an origin such as https://example.com. A site, if given, is sent its secret header.
 func (c *Client) AskRobots(ctx context.Context, origin string, trusted bool, site *market.Site) RobotsAnswer {
 	answer := RobotsAnswer{Fetched: robots.Fetched{At: time.Now()}}
 	resp, err := c.Open(ctx, Request{URL: origin + "/robots.txt", Trusted: trusted, Site: site, MaxBytes: robots.MaxSize + 1, Timeout: robotsTimeout})

@@ -12,7 +12,7 @@ import (
 )
 
 // productID is a hash, so that a product that is back in stock has its click rate and publishers' blocks again.
-func productID(feed market.ID, ref string) market.ID { return market.PageID(feed, ref) }
+func productID(feed market.ID, ref string) market.ID { return feed.Derive(ref) }
 
 // storeProducts makes a feed's ads those of its file. It goes in batches, and removes what has gone only
 // at the end, so that ads serve throughout. If it is cut short, the feed is still due and the next try finishes it.

@@ -124,7 +124,7 @@ func (s *Service) explainTopics(profile *market.Profile, text *market.Content, l
 func (s *Service) fittingAds(page *catalog.Page) []FittingAd {
 	round := s.cfg.Decider.NewRound(decide.MaxSlots, market.Reader{Device: market.Desktop}, s.Now())
 	ads := []FittingAd{}
-	for _, winner := range s.cfg.Decider.Winners(nil, page, &round) {
+	for _, winner := range s.cfg.Decider.Catalog.Winners(nil, page, &round) {
 		ad, campaign := winner.Ad, winner.Ad.Campaign
 		shown := FittingAd{
 			ID: ad.ID, AdvertiserID: campaign.AccountID, Advertiser: campaign.Advertiser, Kind: campaign.Kind,

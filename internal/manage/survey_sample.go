@@ -80,7 +80,7 @@ func (s *Service) roundFor(t *market.Targeting) auction.Round {
 func (s *Service) verdicts(page *catalog.Page, round auction.Round, ads []*auction.Ad) []decide.Verdict {
 	verdicts := s.cfg.Decider.Explain(page, &round, ads)
 	round.Slots = decide.MaxSlots
-	winners := s.cfg.Decider.Winners(nil, page, &round)
+	winners := s.cfg.Decider.Catalog.Winners(nil, page, &round)
 	for i, v := range verdicts {
 		if v.Rank == 0 || !v.Ad.Campaign.Kind.Bids() {
 			continue

@@ -3,6 +3,8 @@
 package market
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"math/rand/v2"
 	"strconv"
 	"sync/atomic"
@@ -25,6 +27,17 @@ func NewID() ID {
 			return ID(next)
 		}
 	}
+}
+
+// Derive returns the id of what goes by a name under this id, such as a site's page. Such ids are stored, so it must never change.
+func (id ID) Derive(name string) ID {
+	var stack [256]byte
+	return hashID(append(binary.BigEndian.AppendUint64(stack[:0], uint64(id)), name...))
+}
+
+func hashID(data []byte) ID {
+	sum := sha256.Sum256(data)
+	return ID(binary.BigEndian.Uint64(sum[:]) >> 1)
 }
 
 // ParseID reads the text form of an ID.

@@ -1,8 +1,6 @@
 package market
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"net/url"
 	"regexp"
 	"slices"
@@ -21,11 +19,7 @@ type PageURL struct {
 }
 
 // PageID returns the id of a site's page. It is a hash, so that no lookup is needed to learn it.
-func PageID(site ID, canonicalURL string) ID {
-	var stack [256]byte
-	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(stack[:0], uint64(site)), canonicalURL...))
-	return ID(binary.BigEndian.Uint64(sum[:]) >> 1)
-}
+func PageID(site ID, canonicalURL string) ID { return site.Derive(canonicalURL) }
 
 // PageURL returns the identity of the page at an address, or an error if the site does not cover it.
 func (s *Site) PageURL(address string) (PageURL, error) {

@@ -75,3 +75,13 @@ func checkPaths(field string, paths []string) error {
 	}
 	return checkLines(field, paths, 500)
 }
+
+// IsLanguage reports whether code has the form of an ISO 639-1 code.
+func IsLanguage(code string) bool { return twoLetters(code, 'a') }
+
+// IsCountry reports whether code has the form of an ISO 3166-1 alpha-2 code.
+func IsCountry(code string) bool { return twoLetters(code, 'A') }
+
+func twoLetters(code string, first byte) bool {
+	return len(code) == 2 && code[0]-first < 26 && code[1]-first < 26
+}

@@ -32,7 +32,7 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	var room [decide.MaxSlots]auction.Candidate
 	winners := room[:0]
 	if page.Site.Earns() || q.test {
-		winners = s.config.Decider.Winners(winners, page, &round)
+		winners = s.config.Decider.Catalog.Winners(winners, page, &round)
 	}
 	if !page.Site.Earns() {
 		// Nobody has reviewed such a site's fallback ads, and a click URL would send readers anywhere in our name.

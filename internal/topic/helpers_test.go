@@ -12,6 +12,7 @@ import (
 	"github.com/trafny/trafny/internal/encoder"
 	"github.com/trafny/trafny/internal/testenv"
 	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 func TestMain(m *testing.M) {
@@ -21,15 +22,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var builtIn = sync.OnceValue(func() *topic.Set {
-	set, err := topic.Load("")
-	if err != nil {
-		panic(err)
-	}
-	return set
-})
+var byTerms = topictest.Matcher
 
-var byTerms = sync.OnceValue(func() *topic.Matcher { return topic.NewMatcher(builtIn()) })
+func builtIn() *topic.Set { return byTerms().Set() }
 
 var shared struct {
 	sync.Once

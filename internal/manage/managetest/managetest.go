@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"path"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -20,7 +19,7 @@ import (
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/testenv"
-	"github.com/trafny/trafny/internal/topic"
+	"github.com/trafny/trafny/internal/topic/topictest"
 )
 
 // Password is every test user's.
@@ -41,21 +40,13 @@ type User struct {
 	Session, Key string
 }
 
-var matcher = sync.OnceValue(func() *topic.Matcher {
-	set, err := topic.Load("")
-	if err != nil {
-		panic(err)
-	}
-	return topic.NewMatcher(set)
-})
-
 // New sets up a network in an empty database. Each of adjust may change its Config first.
 func New(t testing.TB, db *store.Store, adjust ...func(*manage.Config)) *Network {
 	t.Helper()
 	n := &Network{Store: db}
 	start := time.Date(2027, time.March, 15, 12, 0, 0, 0, time.UTC)
 	cfg := manage.Config{
-		Store: db, Matcher: matcher(), PublicURL: "http://ads.example.com", Currency: "PLN", Zone: time.UTC,
+		Store: db, Matcher: topictest.Matcher(), PublicURL: "http://ads.example.com", Currency: "PLN", Zone: time.UTC,
 		Now: func() time.Time { return start.Add(time.Duration(n.elapsed.Load())) },
 	}
 	cfg.Ledger = Must(ledger.New(ledger.Config{Store: db, Now: cfg.Now, Zone: cfg.Zone, Patience: time.Minute}))(t)

@@ -1,0 +1,37 @@
+package crawl
+
+import (
+	"context"
+
+	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/tally"
+)
+
+// Coverage says how many of a site's ad requests in the last week, one a slot, rested on the page's own text.
+type Coverage struct {
+	Requests int64 `json:"requests"`
+	Read     int64 `json:"read_requests"`
+	// Share is Read over Requests, or 0 with no requests.
+	Share     float64                  `json:"read_share"`
+	ByContext map[market.Context]int64 `json:"by_context"`
+}
+
+// Coverage returns a site's coverage, as far as the ledger has written its counts.
+func (c *Crawler) Coverage(ctx context.Context, site *market.Site) (Coverage, error) {
+	coverage := Coverage{ByContext: map[market.Context]int64{}}
+	err := c.eachRecentRequests(ctx, site.ID, tally.ByContext, func(_ market.Day, key tally.Key, requests int64) {
+		rung := market.Context(key.Name)
+		coverage.ByContext[rung] += requests
+		if coverage.Requests += requests; rung.Read() {
+			coverage.Read += requests
+		}
+	})
+	coverage.Share = float64(coverage.Read) / float64(max(1, coverage.Requests))
+	return coverage, err
+}
+
+func (c *Crawler) eachRecentRequests(ctx context.Context, site market.ID, by tally.Dimension, fn func(market.Day, tally.Key, int64)) error {
+	today := market.DayOf(c.now(), c.cfg.Zone)
+	// Tomorrow is included for a process that has not been told the network's zone.
+	return c.cfg.Store.EachSiteRequests(ctx, site, by, today-problemDays+1, today+1, fn)
+}
