@@ -18,7 +18,7 @@ import (
 
 const (
 	memoryLimit = 32 << 20
-	// concurrentFetches also bounds how many pictures are being decoded.
+	// concurrentFetches also bounds how many downloaded files are held in memory.
 	concurrentFetches = 4
 	fetchTimeout      = 10 * time.Second
 	// turnPatience is how long a reader waits for a fetch to begin, so that a slow shop holds up few requests.

@@ -3,6 +3,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	_ "image/gif" // registers the format
@@ -12,6 +13,7 @@ import (
 
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // registers the format
+	"golang.org/x/sync/semaphore"
 
 	"github.com/trafny/trafny/internal/market"
 )
@@ -34,16 +36,29 @@ const (
 	maxLosslessSize = 150 << 10
 )
 
+// decoding bounds the pixels that the whole process holds at once. A small file can stand for 200 MB of them.
+var decoding = semaphore.NewWeighted(MaxPixels)
+
+var errDamaged = market.Invalidf("image", "the picture is damaged, cut off or an animated WebP: save it again as PNG or JPEG")
+
 // Clean reads a PNG, JPEG, GIF or WebP image and returns it upright, scaled down to MaxSide and encoded again
 // as PNG or JPEG, with no metadata. Of an animated GIF it keeps the first frame. ID and CreatedAt are left zero.
+// Large pictures wait for each other.
 func Clean(r io.Reader) (market.Picture, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 	if err != nil {
 		return market.Picture{}, fmt.Errorf("reading the picture: %w", err)
 	}
-	source, format, err := decode(data)
+	config, format, err := measure(data)
 	if err != nil {
 		return market.Picture{}, err
+	}
+	area := int64(config.Width * config.Height)
+	_ = decoding.Acquire(context.Background(), area) // it fails only when its context ends
+	defer decoding.Release(area)
+	source, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil || source.Bounds().Empty() {
+		return market.Picture{}, errDamaged
 	}
 	pixels := scaleDown(source)
 	if format == "jpeg" {
@@ -52,26 +67,22 @@ func Clean(r io.Reader) (market.Picture, error) {
 	return encode(pixels, format == "jpeg")
 }
 
-func decode(data []byte) (image.Image, string, error) {
+// measure reads only a picture's header, and checks the limits.
+func measure(data []byte) (config image.Config, format string, err error) {
 	if len(data) > MaxSize {
-		return nil, "", market.Invalidf("image", "the picture is larger than %d MB", MaxSize>>20)
+		return config, "", market.Invalidf("image", "the picture is larger than %d MB", MaxSize>>20)
 	}
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if format == "" {
-		return nil, "", market.Invalidf("image", "this is not a PNG, JPEG, GIF or WebP picture")
-	}
-	if max(config.Width, config.Height) > maxSourceSide || config.Width*config.Height > MaxPixels {
-		return nil, "", market.Invalidf("image", "the picture is %d by %d pixels; the limit is %d megapixels, and %d pixels a side",
+	config, format, err = image.DecodeConfig(bytes.NewReader(data))
+	switch {
+	case format == "":
+		err = market.Invalidf("image", "this is not a PNG, JPEG, GIF or WebP picture")
+	case max(config.Width, config.Height) > maxSourceSide || config.Width*config.Height > MaxPixels:
+		err = market.Invalidf("image", "the picture is %d by %d pixels; the limit is %d megapixels, and %d pixels a side",
 			config.Width, config.Height, MaxPixels/1_000_000, maxSourceSide)
+	case err != nil:
+		err = errDamaged
 	}
-	var source image.Image
-	if err == nil {
-		source, _, err = image.Decode(bytes.NewReader(data))
-	}
-	if err != nil || source.Bounds().Empty() {
-		return nil, "", market.Invalidf("image", "the picture is damaged, cut off or an animated WebP: save it again as PNG or JPEG")
-	}
-	return source, format, nil
+	return config, format, err
 }
 
 func scaleDown(source image.Image) *image.RGBA {
