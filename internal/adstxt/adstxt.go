@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the most that a caller should fetch, in bytes. The largest publishers' files are under half of it.
@@ -31,8 +33,6 @@ func (r Record) String() string { return r.System + ", " + r.AccountID + ", " + 
 // File is a parsed ads.txt.
 type File struct {
 	Records []Record
-	// Variables holds the values of lines such as CONTACT=…, by the name in upper case.
-	Variables map[string][]string
 	// BadLines are the numbers, from 1, of lines that are neither a record, a variable nor a comment.
 	BadLines []int
 	// HTML is set when the server sent a web page instead, as many do for a missing file. Nothing is read from it.
@@ -44,18 +44,16 @@ func Parse(data []byte) File {
 	if isHTML(data) {
 		return File{HTML: true}
 	}
-	file := File{Variables: map[string][]string{}}
+	var file File
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), byteOrderMark))
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
+		if line = strings.TrimSpace(line); line == "" || isVariable(line) {
 			continue
 		}
-		if name, value, ok := parseVariable(line); ok {
-			file.Variables[name] = append(file.Variables[name], value)
-		} else if record, ok := parseRecord(line); ok {
+		if record, ok := parseRecord(line); ok {
 			file.Records = append(file.Records, record)
 		} else {
 			file.BadLines = append(file.BadLines, number)
@@ -68,10 +66,11 @@ func isHTML(data []byte) bool {
 	return bytes.HasPrefix(bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark))), []byte("<"))
 }
 
-func parseVariable(line string) (name, value string, ok bool) {
-	name, value, ok = strings.Cut(line, "=")
-	name = strings.ToUpper(strings.TrimSpace(name))
-	return name, strings.TrimSpace(value), ok && name != "" && !strings.ContainsAny(name, ", \t")
+// isVariable reports whether a line is one such as CONTACT=ads@example.com.
+func isVariable(line string) bool {
+	name, _, ok := strings.Cut(line, "=")
+	name = strings.TrimSpace(name)
+	return ok && name != "" && !strings.ContainsAny(name, ", \t")
 }
 
 // parseRecord drops the certification authority's id and any extension after a semicolon.
@@ -99,8 +98,12 @@ func (r Record) normal() Record {
 func (f File) Has(r Record) bool { return slices.Contains(f.Records, r.normal()) }
 
 // Merge returns the existing file, byte for byte, with our record as a last line unless it is there already.
-// The new line ends as the file's own do. A web page served in the file's place is dropped.
+// The new line ends as the file's own do. A web page served in the file's place is dropped,
+// and a file that Notepad saved as UTF-16, which buyers cannot read, becomes UTF-8.
 func Merge(existing []byte, ours Record) []byte {
+	if !bytes.HasPrefix(existing, []byte(byteOrderMark)) {
+		existing, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), existing) // what is damaged becomes U+FFFD
+	}
 	file := Parse(existing)
 	if file.HTML {
 		existing = nil

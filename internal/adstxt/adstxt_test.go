@@ -19,9 +19,8 @@ func TestParse(t *testing.T) {
 		"ownerdomain = owner.example\nCONTACT=a@owner.example\nCONTACT=https://owner.example/?a=1,2\n" +
 		"other.example, 5\nother.example, 5, PARTNER\n, 5, DIRECT"))
 	want := adstxt.File{
-		Records:   []adstxt.Record{ours, {System: "other.example", AccountID: "pub=1", Relationship: adstxt.Reseller}},
-		Variables: map[string][]string{"OWNERDOMAIN": {"owner.example"}, "CONTACT": {"a@owner.example", "https://owner.example/?a=1,2"}},
-		BadLines:  []int{8, 9, 10},
+		Records:  []adstxt.Record{ours, {System: "other.example", AccountID: "pub=1", Relationship: adstxt.Reseller}},
+		BadLines: []int{8, 9, 10},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
@@ -47,6 +46,7 @@ func TestMerge(t *testing.T) {
 		"":                          ourLine + "\n",
 		"\ufeff":                    "\ufeff" + ourLine + "\n",
 		"# caf\xe9\r\nb, 1, DIRECT": "# caf\xe9\r\nb, 1, DIRECT\r\n" + ourLine + "\r\n",
+		"\xff\xfe#\x00B\x01\n\x00":  "#ł\n" + ourLine + "\n",
 		"nonsense  \n\n":            "nonsense  \n\n" + ourLine + "\n",
 		"ADS.example,k3x,Direct":    "ADS.example,k3x,Direct",
 		"<html>Not found</html>":    ourLine + "\n",
@@ -72,7 +72,8 @@ func FuzzMerge(f *testing.F) {
 	f.Add([]byte("b.example, 1, DIRECT # x\rcontact=y"))
 	f.Fuzz(func(t *testing.T, existing []byte) {
 		merged := adstxt.Merge(existing, ours)
-		kept := bytes.HasPrefix(merged, existing) || adstxt.Parse(existing).HTML
+		utf16 := bytes.HasPrefix(existing, []byte("\xff\xfe")) || bytes.HasPrefix(existing, []byte("\xfe\xff"))
+		kept := bytes.HasPrefix(merged, existing) || utf16 || adstxt.Parse(existing).HTML
 		if !kept || !adstxt.Parse(merged).Has(ours) || !bytes.Equal(adstxt.Merge(merged, ours), merged) {
 			t.Errorf("got %q", merged)
 		}
