@@ -28,16 +28,11 @@ type Product struct {
 	InStock bool
 }
 
-// Products is ProductsAt the present time.
-func Products(r io.Reader, encoding string) iter.Seq2[Product, error] {
-	return ProductsAt(r, encoding, time.Now())
-}
-
-// ProductsAt streams a product feed in constant memory, with the prices that hold at now. The encoding
+// Products streams a product feed in constant memory, with the prices that hold at now. The encoding
 // may be empty. A *SkippedError stands for one bad product, and the stream goes on. Any other error is
 // the last thing yielded, and means that the products before it are not the whole feed.
 // An id that the feed repeats is yielded again.
-func ProductsAt(r io.Reader, encoding string, now time.Time) iter.Seq2[Product, error] {
+func Products(r io.Reader, encoding string, now time.Time) iter.Seq2[Product, error] {
 	return func(yield func(Product, error) bool) {
 		err := readFeed(r, encoding, func(e *entry) bool { return yield(e.product(now)) })
 		_, corrupt := errors.AsType[flate.CorruptInputError](err)

@@ -2,6 +2,7 @@ package adfile
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/trafny/trafny/internal/market"
@@ -10,25 +11,29 @@ import (
 // feedColumn returns the attribute that a header names: image_link, "image link" and g:image_link are one.
 func feedColumn(header string) string { return headerKey(strings.TrimPrefix(header, "g:")) }
 
-// countFeedColumns is above zero for a row that names all that a product cannot do without.
-func countFeedColumns(row []string) int {
-	found := map[string]bool{}
+// requiredFeedColumns are all that a product cannot do without.
+var requiredFeedColumns = []string{"id", "title", "link"}
+
+// missingFeedColumns returns the required columns that a row does not name.
+func missingFeedColumns(row []string) []string {
+	missing := slices.Clone(requiredFeedColumns)
 	for _, cell := range row {
-		found[feedColumn(cell)] = true
+		if i := slices.Index(missing, feedColumn(cell)); i >= 0 {
+			missing = slices.Delete(missing, i, i+1)
+		}
 	}
-	if found["id"] && found["title"] && found["link"] {
-		return 1
-	}
-	return 0
+	return missing
 }
 
 // readTableFeed reads Google Merchant's text format.
 func readTableFeed(text io.Reader, emit func(*entry) bool) error {
-	t, err := openTable(text, countFeedColumns)
+	t, err := openTable(text, func(row []string) int { return len(requiredFeedColumns) - len(missingFeedColumns(row)) })
 	if err != nil {
 		return err
 	}
-	if t.cells == nil {
+	if missing := missingFeedColumns(t.cells); len(missing) == 1 {
+		return market.Invalidf("file", "the header on line %d has no %s column: a feed needs id, title and link", t.line, missing[0])
+	} else if len(missing) > 1 {
 		return ErrNotFeed
 	}
 	columns := make([]string, len(t.cells))

@@ -46,7 +46,7 @@ const (
 var now = time.Date(2027, 3, 10, 12, 0, 0, 0, time.UTC)
 
 func collect(feed io.Reader, encoding string) (products []adfile.Product, skipped []*adfile.SkippedError, last error) {
-	for product, err := range adfile.ProductsAt(feed, encoding, now) {
+	for product, err := range adfile.Products(feed, encoding, now) {
 		if e, ok := errors.AsType[*adfile.SkippedError](err); ok {
 			skipped = append(skipped, e)
 		} else if last = err; err == nil {
@@ -115,6 +115,7 @@ func TestFeedsThatAreRefused(t *testing.T) {
 		{"<!doctype html><html><body>Not found", "not a product feed"},
 		{`{"products": []}`, "not a product feed"},
 		{"<offers><offer><id>1</id></offer></offers>", "not a product feed"},
+		{"Our feed\nid\tname\tlink\n1\tOil\thttps://a.example/\n", "line 2 has no title column"},
 		{"PK\x03\x04", "ZIP"},
 		{string(damaged), "damaged"},
 		{encode(t, charmap.Windows1250, rss), "line 3 is not UTF-8"},
@@ -209,7 +210,7 @@ func TestProductsComeBeforeTheFeedEnds(t *testing.T) {
 	header, row, _ := strings.Cut(tsv, "\n")
 	for head, item := range map[string]string{rssHead: rssItem, header + "\n": row} {
 		n := 0
-		for _, err := range adfile.Products(io.MultiReader(strings.NewReader(head), &copies{text: item, left: 1 << 30}), "") {
+		for _, err := range adfile.Products(io.MultiReader(strings.NewReader(head), &copies{text: item, left: 1 << 30}), "", now) {
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -246,7 +247,7 @@ func BenchmarkProducts(b *testing.B) {
 	var peak uint64
 	for b.Loop() {
 		n := 0
-		for _, err := range adfile.Products(io.MultiReader(strings.NewReader(rssHead), &copies{text: rssItem, left: 100_000}, strings.NewReader(rssTail)), "") {
+		for _, err := range adfile.Products(io.MultiReader(strings.NewReader(rssHead), &copies{text: rssItem, left: 100_000}, strings.NewReader(rssTail)), "", now) {
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -1,6 +1,7 @@
 package adfile
 
 import (
+	"cmp"
 	"math/big"
 	"net/url"
 	"regexp"
@@ -64,14 +65,7 @@ var languageNames = map[string]string{"polish": "pl", "polski": "pl", "english":
 
 // languageCode reads PL, pl-PL, en_GB and the names of the network's own two languages.
 func languageCode(text string) string {
-	lower := strings.ToLower(text)
-	if code, ok := languageNames[lower]; ok {
-		return code
-	}
-	if code, _, _ := strings.Cut(strings.ReplaceAll(lower, "_", "-"), "-"); market.IsLanguage(code) {
-		return code
-	}
-	return text
+	return cmp.Or(languageNames[strings.ToLower(text)], market.LanguageOf(text), text)
 }
 
 // splitList splits text at any of the separators, and drops blank entries.

@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"sync"
@@ -81,7 +82,7 @@ func (c *Crawler) ReadLanding(ctx context.Context, address string, trusted bool)
 		landing.Document, err = page.Read(html, page.Source{URL: resp.URL, ContentType: resp.Header.Get("Content-Type")})
 		return err
 	})
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, page.ErrTooLarge) && !errors.Is(err, page.ErrTooDeep) {
 		err = market.Errorf(market.Invalid, "the page has no text that can be read")
 	}
 	return landing, err

@@ -55,20 +55,18 @@ func (c *Crawler) fetchOutside(ctx context.Context, address string) (answer outs
 	if err != nil {
 		return answer, err
 	}
-	return answer, json.Unmarshal(body, &answer)
+	err = json.Unmarshal(body, &answer)
+	return answer, err
 }
 
-// profile keeps what the network knows of the answer. It is nil if that leaves no topic.
+// profile keeps what the network knows of the answer. It is nil if that leaves no topic and no sensitive subject.
 func (a *outsideAnswer) profile(set *topic.Set) *market.Profile {
-	var profile market.Profile
+	profile := market.Profile{Language: market.LanguageOf(a.Language)}
 	for _, t := range a.Topics {
 		id, known := set.Resolve(t.ID)
 		if known && t.Score > 0 && !slices.ContainsFunc(profile.Topics, func(have market.TopicWeight) bool { return have.ID == id }) {
 			profile.Topics = append(profile.Topics, market.TopicWeight{ID: id, Weight: min(t.Score, 1)})
 		}
-	}
-	if len(profile.Topics) == 0 {
-		return nil
 	}
 	slices.SortStableFunc(profile.Topics, func(x, y market.TopicWeight) int { return cmp.Compare(y.Weight, x.Weight) })
 	profile.Topics = profile.Topics[:min(len(profile.Topics), outsideMaxTopics)]
@@ -84,8 +82,8 @@ func (a *outsideAnswer) profile(set *topic.Set) *market.Profile {
 			profile.Sensitive = append(profile.Sensitive, subject.ID)
 		}
 	}
-	if len(a.Language) == len("en") {
-		profile.Language = a.Language
+	if len(profile.Topics)+len(profile.Sensitive) == 0 {
+		return nil
 	}
 	return &profile
 }

@@ -58,7 +58,7 @@ func (c *Crawler) Push(ctx context.Context, site *market.Site, address string, c
 	if err := market.CheckLine("language", content.Language, 35); err != nil {
 		return profile, err
 	}
-	content.Language, _, _ = strings.Cut(strings.ToLower(content.Language), "-")
+	content.Language = market.LanguageOf(content.Language)
 	err = c.cores.use(ctx, func() error {
 		profile = c.cfg.Matcher.Page(content).Profile
 		return nil

@@ -134,7 +134,7 @@ func TestTheSampleHasOnlyPublicPages(t *testing.T) {
 func TestTheOutsideServiceSpeaksForUnreadPagesOnly(t *testing.T) {
 	onBoth(t, func(t *testing.T, n *network, s *website) {
 		topics, service := topictest.Matcher().Set().All(), n.website()
-		service.serve("/topics", `{"language": "pl", "sensitive": ["death-injury", "gossip"], "topics": [
+		service.serve("/topics", `{"language": "PL", "sensitive": ["death-injury", "gossip"], "topics": [
 			{"id": "`+topics[0].ID+`", "score": 0.5}, {"id": "unheard-of", "score": 1}, {"id": "`+topics[1].ID+`", "score": 1}]}`)
 		n.Crawler = n.node(func(cfg *Config) { cfg.OutsideURL = service.URL + "/topics?key=k" })
 		s.serve("/robots.txt", "User-agent: *\nDisallow: /closed\n")
@@ -143,6 +143,11 @@ func TestTheOutsideServiceSpeaksForUnreadPagesOnly(t *testing.T) {
 		service.wantRequests("/topics?key=k&url=" + url.QueryEscape(s.URL+"/closed"))
 		if len(got.Topics) != 2 || got.MainTopic() != topics[1].ID || got.Topics[0].Weight+got.Topics[1].Weight > 1.001 || got.Language != "pl" || !slices.Equal(got.Sensitive, []string{"death-injury"}) {
 			t.Errorf("got %+v", got)
+		}
+
+		service.serve("/topics", `{"sensitive": ["war"], "topics": [{"id": "unheard-of", "score": 1}]}`)
+		if got := s.visit("/closed/war").Outside; got == nil || !slices.Equal(got.Sensitive, []string{"war"}) {
+			t.Errorf("a flag with no known topic gave %+v", got)
 		}
 
 		service.serve("/topics", "<html>Down for repairs")

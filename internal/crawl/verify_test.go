@@ -100,6 +100,7 @@ func TestReadLanding(t *testing.T) {
 	tracker, shop, crawler := n.website(), n.website(), n.node(func(cfg *Config) { cfg.Gap = time.Millisecond })
 	shop.serve("/robots.txt", "User-agent: *\nDisallow: /closed\n")
 	shop.serve("/bread", bread)
+	shop.serve("/deep", strings.Repeat("<div>", 1000)+bread)
 	tracker.handle("/1", redirect(shop.URL+"/bread"))
 	tracker.handle("/2", redirect(shop.URL+"/closed"))
 	if got := must(crawler.ReadLanding(t.Context(), tracker.URL+"/1#top", true)); got.URL != shop.URL+"/bread" || got.Title != "Baking sourdough bread" {
@@ -109,12 +110,15 @@ func TestReadLanding(t *testing.T) {
 		address string
 		trusted bool
 		want    string
-	}{{tracker.URL + "/2", true, "line 2 of " + shop.URL}, {shop.URL + "/gone", true, "status 404"}, {shop.URL + "/bread", false, "not a public one"}, {"bread", true, "not a web address"}} {
+	}{
+		{tracker.URL + "/2", true, "line 2 of " + shop.URL}, {shop.URL + "/gone", true, "status 404"}, {shop.URL + "/deep", true, "nested more than"},
+		{shop.URL + "/bread", false, "not a public one"}, {"bread", true, "not a web address"},
+	} {
 		if _, err := crawler.ReadLanding(t.Context(), c.address, c.trusted); err == nil || market.CodeOf(err) == market.Internal || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", c.address, err)
 		}
 	}
-	shop.wantRequests("/robots.txt", "/bread", "/gone")
+	shop.wantRequests("/robots.txt", "/bread", "/gone", "/deep")
 }
 
 func TestBotPageSpeaksBothLanguages(t *testing.T) {

@@ -147,7 +147,7 @@ func (s *Service) withFeedFile(ctx context.Context, feed *market.Feed, client *f
 	case err != nil:
 		return err
 	case counts.Products == 0 && counts.Skipped > 0:
-		return market.Invalidf("file", "none of the feed's products can become an ad; the first: %v", firstFault(feed, file))
+		return market.Invalidf("file", "none of the feed's products can become an ad; the first: %v", s.firstFault(feed, file))
 	case counts.Products == 0:
 		return market.Invalidf("file", "the feed has no product in stock")
 	}
@@ -155,8 +155,8 @@ func (s *Service) withFeedFile(ctx context.Context, feed *market.Feed, client *f
 }
 
 // firstFault returns the first error in a feed's file.
-func firstFault(feed *market.Feed, file *os.File) error {
-	for _, err := range adfile.Products(io.NewSectionReader(file, 0, adfile.MaxFeedSize), feed.Encoding) {
+func (s *Service) firstFault(feed *market.Feed, file *os.File) error {
+	for _, err := range adfile.Products(io.NewSectionReader(file, 0, adfile.MaxFeedSize), feed.Encoding, s.Now()) {
 		if err != nil {
 			return err
 		}
@@ -189,7 +189,7 @@ func (s *Service) readProducts(ctx context.Context, feed *market.Feed, file *os.
 		return counts, err
 	}
 	seen := map[market.ID]bool{}
-	for product, err := range adfile.ProductsAt(file, feed.Encoding, s.Now()) {
+	for product, err := range adfile.Products(file, feed.Encoding, s.Now()) {
 		_, skipped := errors.AsType[*adfile.SkippedError](err)
 		product.Ad.ID = productID(feed.ID, product.Ad.Ref)
 		if err == nil && product.InStock && seen[product.Ad.ID] {

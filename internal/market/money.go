@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // Micros is an amount in millionths of the network's one currency.
@@ -26,18 +25,17 @@ var (
 	ambiguousAmount = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	commaGrouped    = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 	dotGrouped      = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
+	// Any other space is a slip: "0 50" must not be fifty.
+	spaceGrouped = regexp.MustCompile(`^[1-9]\d{0,2}( \d{3})+([.,]\d+)?$`)
 )
 
 // ParseMicros reads an amount as people type it: 0.5, 0,50, 1 200,00 or
 // 1,200.00. It refuses one that could be read two ways, such as 1,200.
 func ParseMicros(text string) (Micros, error) {
-	digits := strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '\'' {
-			return -1
-		}
-		return r
-	}, text)
+	digits := strings.Join(strings.Fields(strings.ReplaceAll(text, "'", " ")), " ")
 	switch {
+	case spaceGrouped.MatchString(digits):
+		digits = strings.ReplaceAll(digits, " ", "")
 	case ambiguousAmount.MatchString(digits):
 		whole, rest := digits[:len(digits)-4], digits[len(digits)-3:]
 		return 0, Invalidf("", "%q could be read two ways: write %s or %s", text, whole+rest, whole+"."+rest+"0")

@@ -79,6 +79,18 @@ func checkPaths(field string, paths []string) error {
 // IsLanguage reports whether code has the form of an ISO 639-1 code.
 func IsLanguage(code string) bool { return twoLetters(code, 'a') }
 
+// LanguageOf returns the ISO 639-1 code in a tag such as PL, pl-PL or en_GB, or "".
+func LanguageOf(tag string) string {
+	code := strings.TrimSpace(tag)
+	if end := strings.IndexAny(code, "-_"); end >= 0 {
+		code = code[:end]
+	}
+	if code = strings.ToLower(code); !IsLanguage(code) {
+		return ""
+	}
+	return strings.Clone(code) // or it would keep its whole page or request in memory
+}
+
 // IsCountry reports whether code has the form of an ISO 3166-1 alpha-2 code.
 func IsCountry(code string) bool { return twoLetters(code, 'A') }
 

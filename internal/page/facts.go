@@ -160,13 +160,7 @@ func (f *facts) addTrail(n *html.Node) {
 }
 
 func (f *facts) language() string {
-	for _, tag := range []string{f.lang, f.metas["content-language"], f.metas["og:locale"]} {
-		code, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(tag)), "_", "-"), "-")
-		if market.IsLanguage(code) {
-			return strings.Clone(code)
-		}
-	}
-	return ""
+	return cmp.Or(market.LanguageOf(f.lang), market.LanguageOf(f.metas["content-language"]), market.LanguageOf(f.metas["og:locale"]))
 }
 
 func (f *facts) declaresArticle() bool { return f.data.article || f.metas["og:type"] == "article" }
