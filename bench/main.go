@@ -3,7 +3,7 @@
 // Bench measures a seeded network of 100,000 ads and 1,000,000 pages, through the
 // real binary on loopback, and prints the table in docs/performance.md.
 //
-//	go run ./bench [-scale 0.1] [-only serving,candidates] [-python PATH]
+//	go run ./bench [-scale 0.1] [-only hot,candidates] [-python PATH]
 package main
 
 import (
@@ -27,7 +27,6 @@ var (
 	only      = flag.String("only", "", "the parts to run, of: start, hot, all-pages, views, candidates, pages, model, reports")
 	dir       = flag.String("dir", "", "a folder in which to keep the seeded networks between runs")
 	python    = flag.String("python", "", "a Python with bench/model/requirements.txt, for the comparison with PyTorch")
-	profiles  = flag.String("metrics-listen", "", "passed to the server, so that it can be profiled under load")
 	bare      = flag.String("bare", "", "only serve the fixed reply at this address (the benchmark runs itself so)")
 )
 

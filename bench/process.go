@@ -3,9 +3,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -37,20 +39,29 @@ func buildBinary(ctx context.Context) (string, error) {
 // process is a server on loopback.
 type process struct {
 	*exec.Cmd
-	address string
-	began   time.Time
+	// metrics is empty for the bare server.
+	address, metrics string
+	began            time.Time
+}
+
+func freeAddress() (string, error) {
+	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return probe.Addr().String(), probe.Close()
 }
 
 // start runs a program with a free address as its last argument, and waits until it listens.
 func start(ctx context.Context, program string, args ...string) (*process, error) {
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := freeAddress()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{address: probe.Addr().String(), began: time.Now()}
+	p := &process{address: address, began: time.Now()}
 	p.Cmd = exec.CommandContext(ctx, program, append(args, p.address)...)
 	p.Stderr, p.SysProcAttr = os.Stderr, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	if err := errors.Join(probe.Close(), p.Start()); err != nil {
+	if err := p.Start(); err != nil {
 		return nil, err
 	}
 	for time.Since(p.began) < time.Minute && ctx.Err() == nil {
@@ -63,9 +74,35 @@ func start(ctx context.Context, program string, args ...string) (*process, error
 }
 
 // startServer runs the real binary with everything on. Its readers come through a proxy, so that they can have many addresses.
-func startServer(ctx context.Context, binary string, n *network, metrics string) (*process, error) {
-	return start(ctx, binary, "serve", "--data", n.folder(), "--log-level", "warn", "--metrics-listen", metrics,
+func startServer(ctx context.Context, binary string, n *network) (*process, error) {
+	metrics, err := freeAddress()
+	if err != nil {
+		return nil, err
+	}
+	p, err := start(ctx, binary, "serve", "--data", n.folder(), "--log-level", "warn", "--metrics-listen", metrics,
 		"--trusted-proxy", "127.0.0.1", "--country-header", "Country", "--crawl-private", "127.0.0.1", "--listen")
+	if err == nil {
+		p.metrics = "http://" + metrics
+	}
+	return p, err
+}
+
+// warmUp loads a server until it has the model, which it opens in the background.
+func (p *process) warmUp(l load) error {
+	for range 60 {
+		if _, err := l.run(p.address, 2*time.Second); err != nil {
+			return err
+		}
+		response, err := http.Get(p.metrics + "/metrics")
+		if err != nil {
+			return err
+		}
+		metrics, err := io.ReadAll(response.Body)
+		if response.Body.Close(); err != nil || bytes.Contains(metrics, []byte("trafny_model_in_use 1")) {
+			return err
+		}
+	}
+	return errors.New("the server never took up the model")
 }
 
 // alone lets a paused process run for the time of work. Servers are paused outside their own

@@ -85,12 +85,12 @@ func measureServing(ctx context.Context, table *table, n *network) (err error) {
 		return err
 	}
 	defer r.bare.stop() //nolint:errcheck // it dies of the signal
-	if r.server, err = startServer(ctx, r.binary, n, cmp.Or(*profiles, "127.0.0.1:0")); err != nil {
+	if r.server, err = startServer(ctx, r.binary, n); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.server.stop()) }()
-	// The model loads meanwhile.
-	if _, err := evenly(r.pages[:hotPages]).run(r.server.address, 5*time.Second); err != nil {
+	log.Printf("the server's profiles are at %s/debug/pprof/", r.server.metrics)
+	if err := r.server.warmUp(evenly(r.pages[:hotPages])); err != nil {
 		return err
 	}
 	if err := errors.Join(r.server.pause(), r.bare.pause()); err != nil {
@@ -116,12 +116,12 @@ func (r *rig) measureHot(ctx context.Context) error {
 	if err := few.seed(ctx); err != nil {
 		return err
 	}
-	small, err := startServer(ctx, r.binary, few, "127.0.0.1:0")
+	small, err := startServer(ctx, r.binary, few)
 	if err != nil {
 		return err
 	}
 	hot := evenly(r.pages[:hotPages])
-	_, err = hot.run(small.address, 3*time.Second)
+	err = small.warmUp(hot)
 	// A thousand ads leave some topics with none in a language. An empty reply is cheaper, which only makes the comparison harder.
 	all, raceErr := interleave(small.under(hot, 0.6), r.bare.under(hot.toBare(), 1), r.server.under(hot, leastGood))
 	if err := errors.Join(err, raceErr, small.stop()); err != nil {
@@ -153,7 +153,7 @@ func (r *rig) measureAllPages(context.Context) error {
 func (r *rig) measureStart(ctx context.Context) error {
 	var starts []float64
 	for range *rounds {
-		server, err := startServer(ctx, r.binary, r.network, "127.0.0.1:0")
+		server, err := startServer(ctx, r.binary, r.network)
 		if err != nil {
 			return err
 		}
