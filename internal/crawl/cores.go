@@ -63,13 +63,3 @@ func (c *cores) useIdle(ctx context.Context, work func() error) error {
 	}
 	return c.use(ctx, work)
 }
-
-// pause waits, and reports whether ctx outlasted the wait.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}

@@ -98,3 +98,13 @@ func (c *Crawler) every(ctx context.Context, period time.Duration, complaint str
 		}
 	}
 }
+
+// pause waits, and reports whether ctx outlasted the wait.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -16,8 +16,8 @@ func Hash(parts ...string) uint32 {
 
 const fnvPrime = 16777619
 
-// HashPair joins the hashes of two neighbours.
-func HashPair(first, second uint32) uint32 { return (first<<13|first>>19)*fnvPrime ^ second }
+// hashPair joins the hashes of two neighbours.
+func hashPair(first, second uint32) uint32 { return (first<<13|first>>19)*fnvPrime ^ second }
 
 // reading is a word as one language reads it. The hashes include the language,
 // or the Polish root of "care" would be found on an English page about a car.
@@ -66,7 +66,7 @@ func Index(text []Word, language string) []uint32 {
 				hashes = append(hashes, current.lemma)
 			}
 			if previous != nil {
-				hashes = append(hashes, HashPair(previous.root, current.root))
+				hashes = append(hashes, hashPair(previous.root, current.root))
 			}
 			previous = current
 		}
@@ -99,7 +99,7 @@ func Compile(phrase string) Keyword {
 		}
 		var pairs []uint32
 		for i := 1; i < len(text); i++ {
-			pairs = append(pairs, HashPair(text[i-1].root, text[i].root))
+			pairs = append(pairs, hashPair(text[i-1].root, text[i].root))
 		}
 		if len(pairs) > 0 {
 			keyword.readings = append(keyword.readings, pairs)
