@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/words"
 )
 
 const (
@@ -178,7 +179,7 @@ func (f *facts) summary(title string, headings []string) string {
 			lines, said = append(lines, phrase), said+"\n"+key
 		}
 	}
-	return cut(strings.Join(lines, "\n"), MaxSummary)
+	return words.Cut(strings.Join(lines, "\n"), MaxSummary)
 }
 
 // headings returns the first headings below n, from h1 down to the lowest level.

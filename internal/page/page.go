@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/trafny/trafny/internal/market"
+	"github.com/trafny/trafny/internal/words"
 )
 
 // The bounds of the fields of a Document's Content, in bytes. Longer text is cut at a word.
@@ -69,7 +70,7 @@ func Read(source []byte, from Source) (Document, error) {
 	doc := Document{Canonical: facts.canonical, Metas: facts.headMetas}
 	doc.Language = facts.language()
 	topHeadings := headings(body, atom.H1)
-	doc.Title = cut(facts.title(topHeadings), MaxTitle)
+	doc.Title = words.Cut(facts.title(topHeadings), MaxTitle)
 	doc.Stressed = stressed.text(append([]*html.Node{body}, asides...))
 	text, content := mainText(root, body, &facts)
 	doc.Text, doc.Summary = text, facts.summary(doc.Title, append(topHeadings, headings(content, atom.H3)...))
@@ -111,7 +112,7 @@ func findArticle(root *html.Node, facts *facts) *html.Node {
 	if head := find(root, atom.Head); head != nil {
 		dom.SetTextContent(head, "")
 		title := dom.CreateElement("title")
-		dom.SetTextContent(title, cut(facts.titleTag, MaxTitle))
+		dom.SetTextContent(title, words.Cut(facts.titleTag, MaxTitle))
 		head.AppendChild(title)
 	}
 	keepScoredAttributes(root)

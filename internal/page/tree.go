@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trafny/trafny/internal/words"
 )
 
 // walk visits n and, if visit returns true, all below it, in the page's order. visit may detach its node.
@@ -83,7 +85,7 @@ type textWriter struct {
 	gap byte
 }
 
-func (w *textWriter) String() string { return cut(w.text.String(), w.limit) }
+func (w *textWriter) String() string { return words.Cut(w.text.String(), w.limit) }
 
 func (w *textWriter) addText(text string) {
 	for _, r := range text {
@@ -152,17 +154,6 @@ func holdsNoText(n *html.Node) bool {
 		return true
 	}
 	return false
-}
-
-// cut shortens text to at most limit bytes, at a space if one is near.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	if space := strings.LastIndexAny(text[:limit+1], " \n"); space > limit/2 {
-		return text[:space]
-	}
-	return strings.ToValidUTF8(text[:limit], "")
 }
 
 // fold returns the letters and digits of text in lower case, so that "Moto-Blog" equals "motoblog".

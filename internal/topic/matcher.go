@@ -89,11 +89,11 @@ type Evidence struct {
 
 // Page analyses a page.
 func (m *Matcher) Page(content market.Content) Analysis {
-	title, stressed := cut(content.Title, maxTitle), cut(content.Stressed, maxStressed)
-	summary, body := cut(content.Summary, maxSummary), cut(content.Text, maxText)
+	title, stressed := words.Cut(content.Title, maxTitle), words.Cut(content.Stressed, maxStressed)
+	summary, body := words.Cut(content.Summary, maxSummary), words.Cut(content.Text, maxText)
 	t := newText([]string{title, stressed}, []string{body, summary})
 	language := words.Language(t.words, content.Language)
-	meaning := m.space.Load().read(title, stressed, cut(summary, passageSummary), body)
+	meaning := m.space.Load().read(title, stressed, words.Cut(summary, passageSummary), body)
 	found := m.score(t, language, meaning, 1+briefLift*t.brevity())
 	analysis := m.explain(found, language, meaning)
 	analysis.Words = words.Index(t.words, language)
@@ -115,7 +115,7 @@ func (m *Matcher) Ad(ad *market.Ad) Analysis {
 func (m *Matcher) AdByTerms(ad *market.Ad) Analysis { return m.ad(ad, nil) }
 
 func (m *Matcher) ad(ad *market.Ad, meaning *meaning) Analysis {
-	t := newText([]string{ad.Headline, cut(strings.Join(ad.Keywords, ", "), maxStressed)}, []string{ad.Body})
+	t := newText([]string{ad.Headline, words.Cut(strings.Join(ad.Keywords, ", "), maxStressed)}, []string{ad.Body})
 	language := ad.Language
 	if language == "" {
 		language = words.Language(t.words, "")
@@ -134,7 +134,7 @@ func (m *Matcher) URL(address string) market.Profile {
 		return market.Profile{}
 	}
 	query, _ := url.QueryUnescape(u.RawQuery)
-	t := newText([]string{cut(u.Path, maxTitle), cut(query, maxTitle)}, nil)
+	t := newText([]string{words.Cut(u.Path, maxTitle), words.Cut(query, maxTitle)}, nil)
 	t.words = slices.DeleteFunc(t.words, func(word words.Word) bool { return addressWords[word.Text] })
 	t.cased = false
 	found := m.score(t, "", nil, 1)

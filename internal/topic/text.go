@@ -3,7 +3,6 @@ package topic
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/trafny/trafny/internal/words"
@@ -74,17 +73,6 @@ const ambiguousWord = 0.42
 func (t *text) ambiguityFactor(count float32) float32 {
 	least := ambiguousWord * (1 + log(count)/2) / (1 + log(count))
 	return 1 - t.brevity()*(1-least)
-}
-
-// cut returns at most limit bytes of text, in whole words if it can.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	if end := strings.LastIndexAny(text[:limit+1], " \n"); end > limit/2 {
-		return text[:end]
-	}
-	return strings.ToValidUTF8(text[:limit], "")
 }
 
 // reading is a text as one language's lexicon sees it.

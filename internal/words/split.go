@@ -52,6 +52,17 @@ func Append(words []Word, text string) []Word {
 	return words
 }
 
+// Cut shortens text to at most limit bytes, at a space if one is near.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if space := strings.LastIndexAny(text[:limit+1], " \n"); space > limit/2 {
+		return text[:space]
+	}
+	return strings.ToValidUTF8(text[:limit], "")
+}
+
 // Fold returns text in lower case and without diacritics: "Łódź" becomes "lodz".
 func Fold(text string) string {
 	text = strings.ToLower(text)
