@@ -83,18 +83,38 @@ func TestSignUpPoliciesAndInvitations(t *testing.T) {
 	})
 }
 
-func TestPasswordGuessingIsThrottledForALoginOnEveryNode(t *testing.T) {
+func TestAGuesserLocksOnlyThemselvesOut(t *testing.T) {
+	ctx, n := t.Context(), managetest.New(t, storetest.SQLite(t))
+	guesser := manage.Client{Address: netip.MustParseAddr("192.0.2.1")}
+	for range 10 {
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, guesser, "operator@example.com", "wrong")), market.Unauthenticated)
+	}
+	managetest.WantCode(t, errorOf(n.SignIn(ctx, guesser, "nobody@example.com", "wrong")), market.Unauthenticated)
+	for range 300 {
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, guesser, "Operator@example.com", managetest.Password)), market.TooMany)
+	}
+	managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, "operator@example.com", managetest.Password)), "")
+	n.Advance(15 * time.Minute)
+	managetest.WantCode(t, errorOf(n.SignIn(ctx, guesser, "operator@example.com", managetest.Password)), "")
+}
+
+func TestGuessesFromManyNetworksMeetACeilingOnEveryNode(t *testing.T) {
 	storetest.Both(t, func(t *testing.T, db *store.Store) {
 		ctx, n := t.Context(), managetest.New(t, db)
+		// A hash names its own costs, and the least ones make 200 guesses quick.
+		login := n.Operator.Login
+		login.PasswordHash = "$argon2id$v=19$m=8,t=1,p=1$AAAAAAAAAAA$AAAA"
+		storetest.Write(t, db, func(tx *store.Tx) error { return tx.PutLogin(ctx, &login) })
 		nodes := []*manage.Service{n.Service, manage.New(manage.Config{Store: db, Now: n.Now})}
-		for i := range 10 {
+		for i := range 200 {
 			client := manage.Client{Address: netip.AddrFrom4([4]byte{192, 0, 2, byte(i)})}
-			managetest.WantCode(t, errorOf(nodes[i%2].SignIn(ctx, client, "operator@example.com", "wrong")), market.Unauthenticated)
+			managetest.WantCode(t, errorOf(nodes[i%2].SignIn(ctx, client, login.Email, "wrong")), market.Unauthenticated)
 		}
-		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, "Operator@example.com", managetest.Password)), market.TooMany)
-		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, "nobody@example.com", managetest.Password)), market.Unauthenticated)
-		n.Advance(15 * time.Minute)
-		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, "Operator@example.com", managetest.Password)), "")
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, login.Email, "wrong")), market.TooMany)
+
+		link := managetest.Must(n.ResetLink(ctx, manage.System, login.Email))(t)
+		managetest.Must(n.ResetPassword(ctx, anywhere, path.Base(link), managetest.Password))(t)
+		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, login.Email, managetest.Password)), "")
 	})
 }
 

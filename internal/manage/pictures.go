@@ -33,18 +33,6 @@ func (a Actor) mayMakeAds(wants intent) error {
 	return a.may(Advertiser, wants)
 }
 
-// ration counts a piece of costly work, and refuses it once the actor's account has asked for too many. The operator is not counted.
-func (s *Service) ration(ctx context.Context, actor Actor, work string, limit int) error {
-	if actor.Has(Operator) {
-		return nil
-	}
-	err := s.throttle(ctx, work+" "+actor.AccountID.String(), limit)
-	if market.CodeOf(err) == market.TooMany {
-		return market.Errorf(market.TooMany, "an account may do this %d times in 15 minutes: wait, then try again", limit)
-	}
-	return err
-}
-
 // UploadPicture cleans a picture and keeps it for the actor's ads.
 func (s *Service) UploadPicture(ctx context.Context, actor Actor, file io.Reader) (Upload, error) {
 	if err := actor.mayMakeAds(toChange); err != nil {

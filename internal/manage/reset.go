@@ -23,7 +23,7 @@ func (s *Service) RequestReset(ctx context.Context, client Client, email string)
 	if err := checkEmail("email", email); err != nil {
 		return err
 	}
-	if err := s.clients.add(client, 1, s.cfg.Now()); err != nil {
+	if err := s.throttleClient(client); err != nil {
 		return err
 	}
 	if err := s.throttle(ctx, "reset "+email, resetsPerLogin); err != nil {

@@ -33,14 +33,21 @@ func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(e
 // SignIn checks a password, and returns the secret of a new session.
 func (s *Service) SignIn(ctx context.Context, client Client, email, password string) (session string, err error) {
 	email = foldEmail(email)
-	if err := s.clients.add(client, 1, s.cfg.Now()); err != nil {
+	if err := s.throttleClient(client); err != nil {
+		return "", err
+	}
+	// This comes before the login's ceiling, which one client therefore cannot reach.
+	if err := s.clients.count(client.onLogin(email), guessesPerClient, s.cfg.Now()); err != nil {
+		return "", err
+	}
+	if err := s.throttle(ctx, signInTries(email), guessesPerLogin); err != nil {
 		return "", err
 	}
 	login, err := s.checkPassword(ctx, email, password, errWrongPassword)
 	if err != nil {
 		return "", err
 	}
-	_ = s.clients.add(client, -1, s.cfg.Now()) // only failures count
+	s.clients.takeBack(client.overall(), 1) // only failures count
 	return change(ctx, s, func(tx *store.Tx) (string, error) {
 		// A reset may have ended every session while the old password was being checked.
 		if latest, err := tx.Login(ctx, login.ID); err != nil || latest.PasswordHash != login.PasswordHash {
@@ -52,9 +59,6 @@ func (s *Service) SignIn(ctx context.Context, client Client, email, password str
 
 // checkPassword returns the login that a password opens, or the given refusal.
 func (s *Service) checkPassword(ctx context.Context, email, password string, refusal error) (store.Login, error) {
-	if err := s.throttle(ctx, passwordTries(email), triesPerLogin); err != nil {
-		return store.Login{}, err
-	}
 	login, err := s.read().LoginByEmail(ctx, email)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return store.Login{}, err
@@ -67,7 +71,8 @@ func (s *Service) checkPassword(ctx context.Context, email, password string, ref
 }
 
 func (s *Service) openSession(ctx context.Context, tx *store.Tx, client Client, login *store.Login) (secret string, err error) {
-	if err := tx.ClearAttempts(ctx, digest(passwordTries(login.Email))); err != nil {
+	s.clients.takeBack(client.onLogin(login.Email), guessesPerClient)
+	if err := tx.ClearAttempts(ctx, digest(signInTries(login.Email))); err != nil {
 		return "", err
 	}
 	secret = newSecret()
@@ -130,6 +135,9 @@ func (s *Service) ChangePassword(ctx context.Context, actor Actor, current, next
 	if err := actor.isPerson(); err != nil {
 		return err
 	}
+	if err := s.throttle(ctx, changeTries(actor.Name), guessesPerClient); err != nil {
+		return err
+	}
 	wrong := market.Invalidf("current_password", "this is not your current password")
 	checked, err := s.checkPassword(ctx, actor.Name, current, wrong)
 	if err != nil {
@@ -155,7 +163,7 @@ func (s *Service) replacePassword(ctx context.Context, tx *store.Tx, actor Actor
 		tx.PutLogin(ctx, login),
 		tx.DeleteSessions(ctx, login.ID, actor.SessionID),
 		tx.DeleteLinksTo(ctx, login.Email),
-		tx.ClearAttempts(ctx, digest(passwordTries(login.Email))),
+		tx.ClearAttempts(ctx, digest(changeTries(login.Email))),
 		s.audit(ctx, tx, actor, "login.password", login.ID, login.Email),
 	)
 }

@@ -62,7 +62,7 @@ func (s *Service) SetUp(ctx context.Context, client Client, secret string, who N
 
 // SignUp opens an account for anyone, if the operator allows that, and returns a session's secret.
 func (s *Service) SignUp(ctx context.Context, client Client, who Newcomer) (session string, err error) {
-	if err := s.clients.add(client, 1, s.cfg.Now()); err != nil {
+	if err := s.throttleClient(client); err != nil {
 		return "", err
 	}
 	return s.admit(ctx, client, who, func(tx *store.Tx) (market.ID, error) {
