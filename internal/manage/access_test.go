@@ -58,17 +58,17 @@ func TestSignUpPoliciesAndInvitations(t *testing.T) {
 		setPolicy(manage.SignUpByInvitation)
 		managetest.WantCode(t, errorOf(n.SignUp(ctx, anywhere, newcomer("a@example.com"))), market.Forbidden)
 		used, late, stale := invite("a@example.com"), invite("b@example.com"), invite("c@example.com")
-		who := managetest.Must(n.Identify(ctx, managetest.Must(n.Join(ctx, anywhere, used, newcomer("another@example.com")))(t)))(t)
+		who := managetest.Must(n.Identify(ctx, managetest.Must(n.Join(ctx, anywhere, store.InvitationLink, used, newcomer("another@example.com")))(t)))(t)
 		if who.Login.Email != "a@example.com" || who.Account.SharePercent != 60 || who.Actor.Has(manage.Operator) {
 			t.Errorf("an invitation made %+v", who)
 		}
-		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, used, newcomer(""))), market.NotFound)
+		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, store.InvitationLink, used, newcomer(""))), market.NotFound)
 		managetest.WantCode(t, errorOf(n.ResetPassword(ctx, anywhere, late, managetest.Password)), market.NotFound)
 
 		setPolicy(manage.SignUpClosed)
-		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, late, newcomer(""))), market.Forbidden)
+		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, store.InvitationLink, late, newcomer(""))), market.Forbidden)
 		link := managetest.Must(n.InviteLogin(ctx, shop.Actor, 0, "colleague@example.com", ""))(t)
-		session := managetest.Must(n.Join(ctx, anywhere, path.Base(link.URL), newcomer("")))(t)
+		session := managetest.Must(n.Join(ctx, anywhere, store.InvitationLink, path.Base(link.URL), newcomer("")))(t)
 		colleague := managetest.Must(n.Identify(ctx, session))(t)
 		if colleague.Account != shop.Account {
 			t.Errorf("a colleague joined %+v", colleague.Account)
@@ -76,10 +76,14 @@ func TestSignUpPoliciesAndInvitations(t *testing.T) {
 		managetest.WantCode(t, n.RemoveLogin(ctx, shop.Actor, colleague.Login.ID), "")
 		managetest.WantCode(t, errorOf(n.Identify(ctx, session)), market.Unauthenticated)
 		managetest.WantCode(t, n.RemoveLogin(ctx, shop.Actor, shop.Login.ID), market.Conflict)
+		managetest.WantCode(t, n.RemoveLogin(ctx, manage.System, n.Operator.Login.ID), market.Conflict)
+		// The operator frees an address that someone else has taken.
+		managetest.WantCode(t, n.RemoveLogin(ctx, n.Operator.Actor, shop.Login.ID), "")
+		managetest.Must(n.InviteLogin(ctx, who.Actor, 0, shop.Login.Email, ""))(t)
 
 		setPolicy(manage.SignUpOpen)
 		n.Advance(7 * 24 * time.Hour)
-		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, stale, newcomer(""))), market.NotFound)
+		managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, store.InvitationLink, stale, newcomer(""))), market.NotFound)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 var linkLifetimes = map[store.LinkPurpose]time.Duration{
 	store.SetUpLink:      7 * 24 * time.Hour,
+	store.SignUpLink:     24 * time.Hour,
 	store.InvitationLink: 7 * 24 * time.Hour,
 	store.ResetLink:      time.Hour,
 }
@@ -20,7 +21,7 @@ var errDeadLink = market.Errorf(market.NotFound, "this link has expired or was a
 // Invitation is a link as its maker gets it, the one time that its address is known.
 type Invitation struct {
 	store.Link
-	URL string `json:"url"`
+	URL string `json:"url,omitempty" doc:"Where the network sends e-mail, only the operator is given it."`
 }
 
 func (s *Service) addLink(ctx context.Context, tx *store.Tx, purpose store.LinkPurpose, account market.ID, email string) (Invitation, error) {

@@ -32,7 +32,7 @@ func (s *Service) AddLogin(ctx context.Context, actor Actor, id market.ID, email
 	}
 	login := store.Login{ID: market.NewID(), Email: foldEmail(email), Language: cmp.Or(language, locale.Languages[0]), CreatedAt: s.stamp()}
 	hash, err := s.hashPassword(ctx, password)
-	if err := cmp.Or(checkEmail("email", login.Email), checkLanguage(login.Language), err); err != nil {
+	if err := cmp.Or(checkLanguage(login.Language), err); err != nil {
 		return store.Login{}, err
 	}
 	return change(ctx, s, func(tx *store.Tx) (store.Login, error) {
@@ -41,7 +41,7 @@ func (s *Service) AddLogin(ctx context.Context, actor Actor, id market.ID, email
 			return login, err
 		}
 		account, err := controlledAccount(ctx, &tx.Reader, actor, cmp.Or(id, operator.ID))
-		if err := cmp.Or(err, checkEmailFree(ctx, tx, login.Email)); err != nil {
+		if err := cmp.Or(err, checkNewEmail(ctx, &tx.Reader, login.Email)); err != nil {
 			return login, err
 		}
 		login.AccountID, login.PasswordHash = account.ID, hash
@@ -49,17 +49,20 @@ func (s *Service) AddLogin(ctx context.Context, actor Actor, id market.ID, email
 	})
 }
 
-// RemoveLogin removes a login and ends its sessions. An account keeps its last one.
+// RemoveLogin removes a login and ends its sessions. Only the operator can take another
+// account's last one, which frees an address that was signed up under by someone who does not own it.
 func (s *Service) RemoveLogin(ctx context.Context, actor Actor, id market.ID) error {
 	return s.write(ctx, func(tx *store.Tx) error {
 		login, err := tx.Login(ctx, id)
 		if err != nil {
 			return cmp.Or(actor.mayAdminister(toChange), err)
 		}
-		if _, err := controlledAccount(ctx, &tx.Reader, actor, login.AccountID); err != nil {
+		account, err := controlledAccount(ctx, &tx.Reader, actor, login.AccountID)
+		if err != nil {
 			return err
 		}
-		if logins, err := tx.Logins(ctx, login.AccountID); err != nil || len(logins) == 1 {
+		logins, err := tx.Logins(ctx, login.AccountID)
+		if err != nil || len(logins) == 1 && (account.ID == actor.AccountID || account.Operator) {
 			return cmp.Or(err, market.Errorf(market.Conflict, "an account's only login cannot be removed"))
 		}
 		return cmp.Or(tx.DeleteLogin(ctx, id), tx.DeleteLinksTo(ctx, login.Email), s.audit(ctx, tx, actor, "login.remove", id, login.Email))
@@ -88,8 +91,11 @@ func (s *Service) InviteLogin(ctx context.Context, actor Actor, id market.ID, em
 	if err != nil {
 		return Invitation{}, err
 	}
-	if !actor.Has(Operator) {
-		if err := s.throttle(ctx, "invite "+account.ID.String(), invitationsPerAccount); err != nil {
+	if err := s.ration(ctx, actor, "invite", invitationsPerAccount); err != nil {
+		return Invitation{}, err
+	}
+	if s.SendsMail() && !actor.Has(Operator) {
+		if err := s.throttleStrangerMail(ctx, foldEmail(email)); err != nil {
 			return Invitation{}, err
 		}
 	}
@@ -118,13 +124,18 @@ func (s *Service) InviteAccount(ctx context.Context, actor Actor, email, languag
 
 func (s *Service) invite(ctx context.Context, tx *store.Tx, actor Actor, account market.ID, email, language string) (Invitation, error) {
 	email = foldEmail(email)
-	if err := cmp.Or(checkEmail("email", email), checkEmailFree(ctx, tx, email)); err != nil {
+	if err := checkNewEmail(ctx, &tx.Reader, email); err != nil {
 		return Invitation{}, err
 	}
 	link, err := s.addLink(ctx, tx, store.InvitationLink, account, email)
-	return link, cmp.Or(err,
+	err = cmp.Or(err,
 		s.queueLetter(ctx, tx, email, language, "invitation "+link.ID.String(), "mail.invitation", "Link", link.URL),
 		s.audit(ctx, tx, actor, "invitation.add", link.ID, email))
+	// Whoever has the link can take the address, so it goes to that address alone.
+	if s.SendsMail() && !actor.Has(Operator) {
+		link.URL = ""
+	}
+	return link, err
 }
 
 // LoginInvitations lists the open invitations into an account: the actor's own, if id is zero.

@@ -1,6 +1,8 @@
 package manage_test
 
 import (
+	"fmt"
+	"net/netip"
 	"regexp"
 	"strings"
 	"sync"
@@ -44,6 +46,59 @@ func TestPasswordResetByEmail(t *testing.T) {
 		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, user.Login.Email, managetest.Password)), market.Unauthenticated)
 		managetest.WantCode(t, errorOf(n.SignIn(ctx, anywhere, user.Login.Email, "a new password")), "")
 	})
+}
+
+func TestWithEmailOnlyItsOwnerCanTakeAnAddress(t *testing.T) {
+	server, sender := mailtest.Start(t)
+	ctx, n := t.Context(), managetest.New(t, storetest.SQLite(t), func(cfg *manage.Config) { cfg.Mail = sender })
+	secretSentTo := func(email string) string {
+		managetest.WantCode(t, n.DeliverMail(ctx), "")
+		got := server.Take()
+		if len(got) != 1 || got[0].To != email {
+			t.Fatalf("got %+v", got)
+		}
+		return regexp.MustCompile(`http://ads.example.com/(?:signup|join)/(\w+)`).FindStringSubmatch(got[0].Body)[1]
+	}
+	managetest.WantCode(t, errorOf(n.SignUp(ctx, anywhere, newcomer("a@example.com"))), market.Forbidden)
+	managetest.WantCode(t, n.RequestSignUp(ctx, anywhere, "operator@example.com", "en"), market.Invalid)
+	managetest.WantCode(t, n.RequestSignUp(ctx, anywhere, "A@example.com", "en"), "")
+	session := managetest.Must(n.Join(ctx, anywhere, store.SignUpLink, secretSentTo("a@example.com"), newcomer("other@example.com")))(t)
+	who := managetest.Must(n.Identify(ctx, session))(t)
+	invitation := managetest.Must(n.InviteLogin(ctx, who.Actor, 0, "b@example.com", "en"))(t)
+	if who.Login.Email != "a@example.com" || invitation.URL != "" {
+		t.Errorf("%s was given the link %q", who.Login.Email, invitation.URL)
+	}
+	managetest.Must(n.Join(ctx, anywhere, store.InvitationLink, secretSentTo("b@example.com"), newcomer("")))(t)
+
+	managetest.WantCode(t, n.RequestSignUp(ctx, anywhere, "c@example.com", "en"), "")
+	managetest.Must(n.SetNetwork(ctx, n.Operator.Actor, manage.Network{Name: "N", SignUp: manage.SignUpByInvitation}))(t)
+	managetest.WantCode(t, errorOf(n.Join(ctx, anywhere, store.SignUpLink, secretSentTo("c@example.com"), newcomer(""))), market.Forbidden)
+	managetest.WantCode(t, n.RequestSignUp(ctx, anywhere, "d@example.com", "en"), market.Forbidden)
+}
+
+func TestMailToStrangersIsBounded(t *testing.T) {
+	_, sender := mailtest.Start(t)
+	ctx, n := t.Context(), managetest.New(t, storetest.SQLite(t), func(cfg *manage.Config) { cfg.Mail = sender })
+	shop, sent := n.User(t, "Shop"), 0
+	ask := func(i int, email string) {
+		if n.RequestSignUp(ctx, manage.Client{Address: netip.AddrFrom4([4]byte{192, 0, 2, byte(i)})}, email, "en") == nil {
+			sent++
+		}
+	}
+	for i := range 10 {
+		ask(i, "same@example.com")
+	}
+	if sent != 3 {
+		t.Errorf("one address was sent %d links, want 3", sent)
+	}
+	for i := range 120 {
+		ask(i, fmt.Sprint(i, "@example.com"))
+	}
+	if sent != 100 {
+		t.Errorf("strangers were sent %d links, want 100", sent)
+	}
+	managetest.WantCode(t, errorOf(n.InviteLogin(ctx, shop.Actor, 0, "a@example.com", "en")), market.TooMany)
+	managetest.WantCode(t, errorOf(n.InviteAccount(ctx, n.Operator.Actor, "a@example.com", "en")), "")
 }
 
 func TestALetterGoesOnceThoughNodesRaceAndTheServerFails(t *testing.T) {

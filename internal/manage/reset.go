@@ -8,9 +8,6 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
-// resetsPerLogin is how many reset e-mails one address gets in a throttleWindow.
-const resetsPerLogin = 3
-
 // SendsMail reports whether the operator has set an SMTP server.
 func (s *Service) SendsMail() bool { return s.cfg.Mail != nil }
 
@@ -26,7 +23,7 @@ func (s *Service) RequestReset(ctx context.Context, client Client, email string)
 	if err := s.throttleClient(client); err != nil {
 		return err
 	}
-	if err := s.throttle(ctx, "reset "+email, resetsPerLogin); err != nil {
+	if err := s.throttle(ctx, "reset "+email, linksPerAddress); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *store.Tx) error {

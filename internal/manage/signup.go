@@ -13,6 +13,17 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
+// What bounds the e-mail that strangers can cause, in a throttleWindow.
+const (
+	// linksPerAddress is how many reset links, or how many links to join, one address is sent.
+	linksPerAddress = 3
+	// linksToStrangers covers the whole network's sign-up links and users' invitations.
+	// It is above triesPerClient, so that one client cannot use it up.
+	linksToStrangers = 100
+)
+
+var errSignUpClosed = market.Errorf(market.Forbidden, "this network is not open for sign-up: ask its operator for an invitation")
+
 // Newcomer is what a person gives to get a login. Name and the roles matter only when an account is opened with it.
 type Newcomer struct {
 	Email, Password, Language string
@@ -61,7 +72,11 @@ func (s *Service) SetUp(ctx context.Context, client Client, secret string, who N
 }
 
 // SignUp opens an account for anyone, if the operator allows that, and returns a session's secret.
+// The address goes unconfirmed, so a network that sends e-mail refuses: there, RequestSignUp is the way.
 func (s *Service) SignUp(ctx context.Context, client Client, who Newcomer) (session string, err error) {
+	if s.SendsMail() {
+		return "", errSignUpClosed
+	}
 	if err := s.throttleClient(client); err != nil {
 		return "", err
 	}
@@ -70,21 +85,57 @@ func (s *Service) SignUp(ctx context.Context, client Client, who Newcomer) (sess
 	})
 }
 
-// Join makes a login with the secret of an invitation, under the address that was invited, and returns a session's secret.
-func (s *Service) Join(ctx context.Context, client Client, secret string, who Newcomer) (session string, err error) {
-	link, err := s.liveLink(ctx, s.read(), store.InvitationLink, secret)
-	if err != nil {
-		return "", err
+// RequestSignUp e-mails a link with which Join opens an account, if the operator allows anyone one.
+func (s *Service) RequestSignUp(ctx context.Context, client Client, email, language string) error {
+	if network, err := readNetwork(ctx, s.read()); err != nil || network.SignUp != SignUpOpen || !s.SendsMail() {
+		return cmp.Or(err, errSignUpClosed)
+	}
+	if err := s.throttleClient(client); err != nil {
+		return err
+	}
+	email = foldEmail(email)
+	if err := s.throttleStrangerMail(ctx, email); err != nil {
+		return err
+	}
+	return s.write(ctx, func(tx *store.Tx) error {
+		link, err := s.addLink(ctx, tx, store.SignUpLink, 0, email)
+		if err != nil {
+			return err
+		}
+		return s.queueLetter(ctx, tx, email, language, "sign-up "+link.ID.String(), "mail.sign_up", "Link", link.URL)
+	})
+}
+
+// throttleStrangerMail must pass before anyone but the operator has a link sent to an address with no login.
+func (s *Service) throttleStrangerMail(ctx context.Context, email string) error {
+	if err := checkNewEmail(ctx, s.read(), email); err != nil {
+		return err
+	}
+	if err := s.throttle(ctx, "link to "+email, linksPerAddress); err != nil {
+		return err
+	}
+	return s.throttle(ctx, "links to strangers", linksToStrangers)
+}
+
+// Join makes a login with the secret of an invitation or a sign-up link, under the link's address, and returns a session's secret.
+func (s *Service) Join(ctx context.Context, client Client, purpose store.LinkPurpose, secret string, who Newcomer) (session string, err error) {
+	allowedUnder, joins := map[store.LinkPurpose][]SignUpPolicy{
+		store.SignUpLink:     {SignUpOpen},
+		store.InvitationLink: {SignUpOpen, SignUpByInvitation},
+	}[purpose]
+	link, err := s.liveLink(ctx, s.read(), purpose, secret)
+	if err != nil || !joins {
+		return "", cmp.Or(err, errDeadLink)
 	}
 	who.Email = link.Email
 	return s.admit(ctx, client, who, func(tx *store.Tx) (market.ID, error) {
-		if _, err := s.liveLink(ctx, &tx.Reader, store.InvitationLink, secret); err != nil {
+		if _, err := s.liveLink(ctx, &tx.Reader, purpose, secret); err != nil {
 			return 0, err
 		}
 		if err := tx.DeleteLinksTo(ctx, link.Email); err != nil || link.AccountID != 0 {
 			return link.AccountID, err
 		}
-		return s.openAccount(ctx, tx, who, SignUpOpen, SignUpByInvitation)
+		return s.openAccount(ctx, tx, who, allowedUnder...)
 	})
 }
 
@@ -101,7 +152,7 @@ func (s *Service) admit(ctx context.Context, client Client, who Newcomer, into f
 		if login.AccountID, err = into(tx); err != nil {
 			return "", err
 		}
-		if err := checkEmailFree(ctx, tx, login.Email); err != nil {
+		if err := checkNewEmail(ctx, &tx.Reader, login.Email); err != nil {
 			return "", err
 		}
 		self := Actor{AccountID: login.AccountID, Name: login.Email}
@@ -118,7 +169,7 @@ func (s *Service) openAccount(ctx context.Context, tx *store.Tx, who Newcomer, a
 		return 0, err
 	}
 	if !slices.Contains(allowedUnder, network.SignUp) {
-		return 0, market.Errorf(market.Forbidden, "this network is not open for sign-up: ask its operator for an invitation")
+		return 0, errSignUpClosed
 	}
 	account := market.Account{
 		ID: market.NewID(), Name: strings.TrimSpace(who.Name), Publisher: who.Publisher, Advertiser: who.Advertiser,
@@ -146,8 +197,12 @@ func checkEmail(field, email string) error {
 	return nil
 }
 
-func checkEmailFree(ctx context.Context, tx *store.Tx, email string) error {
-	_, err := tx.LoginByEmail(ctx, email)
+// checkNewEmail checks that a folded address could be given a login.
+func checkNewEmail(ctx context.Context, r *store.Reader, email string) error {
+	if err := checkEmail("email", email); err != nil {
+		return err
+	}
+	_, err := r.LoginByEmail(ctx, email)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}

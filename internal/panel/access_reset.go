@@ -1,7 +1,5 @@
 package panel
 
-import "github.com/trafny/trafny/internal/store"
-
 func (p *Panel) showResetRequest(v *visit) error {
 	return v.render("access/forgot", data{"SendsMail": p.manage.SendsMail()})
 }
@@ -12,8 +10,6 @@ func (p *Panel) requestReset(v *visit) error {
 	}
 	return v.done("/login?lang="+v.Language, v.T("forgot.sent"))
 }
-
-func (p *Panel) showReset(v *visit) error { return p.showLink(v, store.ResetLink) }
 
 func (p *Panel) reset(v *visit) error {
 	return v.enter(p.manage.ResetPassword(v.ctx, v.client(), v.r.PathValue("secret"), v.r.PostFormValue("password")))

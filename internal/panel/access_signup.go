@@ -1,9 +1,11 @@
 package panel
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/store"
 )
 
@@ -33,30 +35,39 @@ func (p *Panel) showSignUp(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render("access/signup", data{"Open": network.SignUp == manage.SignUpOpen, "Contact": network.ContactEmail})
+	return v.render("access/signup", data{"Open": network.SignUp == manage.SignUpOpen, "Contact": network.ContactEmail, "ByMail": p.manage.SendsMail()})
 }
 
 func (p *Panel) signUp(v *visit) error {
-	return v.enter(p.manage.SignUp(v.ctx, v.client(), v.newcomer()))
+	if !p.manage.SendsMail() {
+		return v.enter(p.manage.SignUp(v.ctx, v.client(), v.newcomer()))
+	}
+	if err := p.manage.RequestSignUp(v.ctx, v.client(), v.text("email"), v.Language); err != nil {
+		return err
+	}
+	return v.render("access/signup_sent", v.text("email"))
 }
-
-func (p *Panel) showSetUp(v *visit) error { return p.showLink(v, store.SetUpLink) }
 
 func (p *Panel) setUp(v *visit) error {
 	return v.enter(p.manage.SetUp(v.ctx, v.client(), v.r.PathValue("secret"), v.newcomer(), manage.SignUpPolicy(v.text("sign_up"))))
 }
 
-func (p *Panel) showJoin(v *visit) error { return p.showLink(v, store.InvitationLink) }
-
-func (p *Panel) join(v *visit) error {
-	return v.enter(p.manage.Join(v.ctx, v.client(), v.r.PathValue("secret"), v.newcomer()))
+func (p *Panel) join(purpose store.LinkPurpose) handler {
+	return func(v *visit) error {
+		return v.enter(p.manage.Join(v.ctx, v.client(), purpose, v.r.PathValue("secret"), v.newcomer()))
+	}
 }
 
-// showLink shows the page of a one-time link, whose template is named after its purpose.
-func (p *Panel) showLink(v *visit, purpose store.LinkPurpose) error {
-	link, account, err := p.manage.OpenLink(v.ctx, purpose, v.r.PathValue("secret"))
-	if err != nil {
-		return err
+// linkPage shows the form that a one-time link leads to.
+func (p *Panel) linkPage(purpose store.LinkPurpose, template string) handler {
+	return func(v *visit) error {
+		link, account, err := p.manage.OpenLink(v.ctx, purpose, v.r.PathValue("secret"))
+		if market.CodeOf(err) == market.NotFound {
+			v.status = http.StatusNotFound
+			return v.render("access/dead_link", string(purpose))
+		} else if err != nil {
+			return err
+		}
+		return v.render(template, data{"Email": link.Email, "Account": account, "Path": v.r.URL.Path})
 	}
-	return v.render("access/"+string(purpose), data{"Email": link.Email, "Account": account, "Path": v.r.URL.Path})
 }

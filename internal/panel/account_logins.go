@@ -18,6 +18,9 @@ func (p *Panel) inviteLogin(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if invitation.URL == "" {
+		return v.done("/account/logins", v.T("logins.mailed"))
+	}
 	return p.renderLogins(v, invitation.URL)
 }
 

@@ -1,6 +1,9 @@
 package panel
 
-import "github.com/trafny/trafny/internal/manage"
+import (
+	"github.com/trafny/trafny/internal/manage"
+	"github.com/trafny/trafny/internal/store"
+)
 
 func (p *Panel) accessRoutes() {
 	p.page("/{$}", anyone, goHome)
@@ -11,14 +14,18 @@ func (p *Panel) accessRoutes() {
 	p.action("/login", anyone, p.signIn, p.showSignIn)
 	p.page("/signup", anyone, p.showSignUp)
 	p.action("/signup", anyone, p.signUp, p.showSignUp)
-	p.page("/setup/{secret}", anyone, p.showSetUp)
-	p.action("/setup/{secret}", anyone, p.setUp, p.showSetUp)
-	p.page("/join/{secret}", anyone, p.showJoin)
-	p.action("/join/{secret}", anyone, p.join, p.showJoin)
 	p.page("/reset", anyone, p.showResetRequest)
 	p.action("/reset", anyone, p.requestReset, p.showResetRequest)
-	p.page("/reset/{secret}", anyone, p.showReset)
-	p.action("/reset/{secret}", anyone, p.reset, p.showReset)
+
+	link := func(purpose store.LinkPurpose, template string, do handler) {
+		path, form := "/"+string(purpose)+"/{secret}", p.linkPage(purpose, template)
+		p.page(path, anyone, form)
+		p.action(path, anyone, do, form)
+	}
+	link(store.SetUpLink, "access/setup", p.setUp)
+	link(store.SignUpLink, "access/join", p.join(store.SignUpLink))
+	link(store.InvitationLink, "access/join", p.join(store.InvitationLink))
+	link(store.ResetLink, "access/reset", p.reset)
 }
 
 func (p *Panel) accountRoutes() {

@@ -31,6 +31,8 @@ func accessRows(w *world) []row {
 		route("POST /login", public).sending("email=other@example.com&password=%s", managetest.Password),
 		route("GET /signup", public),
 		route("POST /signup", public).sending("name=New&email=new@example.com&password=0123456789&roles=publisher"),
+		route("GET /signup/{secret}", public, "used").answering(404),
+		route("POST /signup/{secret}", public, "used").answering(404),
 		route("GET /setup/{secret}", public, "used").answering(404),
 		route("POST /setup/{secret}", public, "used").answering(404),
 		route("GET /join/{secret}", public, join),

@@ -13,6 +13,7 @@ type LinkPurpose string
 // The purposes. Each is also the first part of its link's path.
 const (
 	SetUpLink      LinkPurpose = "setup"
+	SignUpLink     LinkPurpose = "signup"
 	InvitationLink LinkPurpose = "join"
 	ResetLink      LinkPurpose = "reset"
 )

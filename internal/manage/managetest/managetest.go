@@ -31,6 +31,8 @@ type Network struct {
 	Store    *store.Store
 	Ledger   *ledger.Ledger
 	Operator User
+	// mailless signs users up in one step, whether or not the network sends e-mail.
+	mailless *manage.Service
 	elapsed  atomic.Int64
 }
 
@@ -59,6 +61,7 @@ func New(t testing.TB, db *store.Store, adjust ...func(*manage.Config)) *Network
 		fn(&cfg)
 	}
 	n.Service, n.Ledger = manage.New(cfg), cfg.Ledger
+	n.mailless = manage.New(manage.Config{Store: db, Now: cfg.Now})
 	link := Must(n.SetUpLink(t.Context(), manage.System))(t)
 	who := manage.Newcomer{Name: "Example Ads", Email: "operator@example.com", Password: Password}
 	n.Operator = n.user(t, Must(n.SetUp(t.Context(), manage.Client{}, path.Base(link), who, manage.SignUpOpen))(t))
@@ -73,7 +76,7 @@ func (n *Network) User(t testing.TB, name string) User {
 	t.Helper()
 	email := strings.ToLower(strings.ReplaceAll(name, " ", ".")) + "@example.com"
 	who := manage.Newcomer{Name: name, Email: email, Password: Password, Publisher: true, Advertiser: true}
-	return n.user(t, Must(n.SignUp(t.Context(), manage.Client{}, who))(t))
+	return n.user(t, Must(n.mailless.SignUp(t.Context(), manage.Client{}, who))(t))
 }
 
 func (n *Network) user(t testing.TB, session string) User {
