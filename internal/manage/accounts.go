@@ -24,12 +24,6 @@ type AccountChange struct {
 	SharePercent  *int    `json:"share_percent,omitempty" doc:"Only the operator may set it."`
 }
 
-func setIfGiven[T any](field, value *T) {
-	if value != nil {
-		*field = *value
-	}
-}
-
 func (c AccountChange) applyTo(account *market.Account) error {
 	setIfGiven(&account.Name, c.Name)
 	setIfGiven(&account.PayoutDetails, c.PayoutDetails)

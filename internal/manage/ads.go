@@ -36,8 +36,7 @@ type OwnAd struct {
 }
 
 func ownAdOf(ad market.Ad) OwnAd {
-	topics := mapped(ad.Profile.Topics, func(t market.TopicWeight) string { return t.ID })
-	return OwnAd{ad, append([]string{}, topics...), cmp.Or(ad.Language, ad.Profile.Language)}
+	return OwnAd{ad, topicIDs(&ad.Profile), cmp.Or(ad.Language, ad.Profile.Language)}
 }
 
 // ownAd returns an ad of the actor's, and its campaign.

@@ -50,10 +50,7 @@ func (s *Service) AccountWithFunds(ctx context.Context, actor Actor, id market.I
 }
 
 func (s *Service) withFunds(ctx context.Context, accounts ...market.Account) ([]AccountWithFunds, error) {
-	ids := make([]market.ID, len(accounts))
-	for i, account := range accounts {
-		ids[i] = account.ID
-	}
+	ids := mapped(accounts, func(account market.Account) market.ID { return account.ID })
 	balances, balancesErr := s.read().HoldingsOf(ctx, market.AdvertiserBook, ids)
 	earnings, err := s.read().HoldingsOf(ctx, market.PublisherBook, ids)
 	held := map[market.Purse]market.Micros{}

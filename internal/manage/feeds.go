@@ -16,8 +16,8 @@ const (
 	maxFeeds            = 20
 	defaultRefreshHours = 12
 	maxRefreshHours     = 30 * 24
-	// refreshesAsked bounds the feeds that an account adds or refreshes in one throttle window.
-	refreshesAsked = 30
+	// feedsPerAccount bounds the feeds that an account adds or refreshes in one throttle window.
+	feedsPerAccount = 30
 )
 
 // NewFeed is a product feed to add.
@@ -89,17 +89,10 @@ func (s *Service) AddFeed(ctx context.Context, actor Actor, want NewFeed) (marke
 	if err := want.check(actor); err != nil {
 		return market.Feed{}, err
 	}
-	if err := s.throttleFeeds(ctx, actor); err != nil {
+	if err := s.ration(ctx, actor, "feed", feedsPerAccount); err != nil {
 		return market.Feed{}, err
 	}
 	return change(ctx, s, func(tx *store.Tx) (market.Feed, error) { return s.addFeed(ctx, tx, actor, want) })
-}
-
-func (s *Service) throttleFeeds(ctx context.Context, actor Actor) error {
-	if actor.Has(Operator) {
-		return nil
-	}
-	return s.throttle(ctx, "feeds "+actor.AccountID.String(), refreshesAsked)
 }
 
 func (s *Service) addFeed(ctx context.Context, tx *store.Tx, actor Actor, want NewFeed) (market.Feed, error) {
@@ -176,7 +169,7 @@ func (s *Service) RefreshFeed(ctx context.Context, actor Actor, id market.ID) er
 	if _, _, err := ownFeed(ctx, s.read(), actor, id, toChange); err != nil {
 		return err
 	}
-	if err := s.throttleFeeds(ctx, actor); err != nil {
+	if err := s.ration(ctx, actor, "feed", feedsPerAccount); err != nil {
 		return err
 	}
 	return s.updateFeed(ctx, id, func(_ *store.Tx, feed *market.Feed) error {
@@ -221,27 +214,5 @@ func (s *Service) RemoveFeed(ctx context.Context, actor Actor, id market.ID) err
 		}
 		campaign.Paused = true
 		return cmp.Or(tx.DeleteFeed(ctx, &feed), tx.PutCampaign(ctx, &campaign), s.audit(ctx, tx, actor, "feed.remove", id, campaign.Name))
-	})
-}
-
-// ReviewFeed approves or rejects a feed, with the products that it has and those that it will bring.
-func (s *Service) ReviewFeed(ctx context.Context, actor Actor, id market.ID, verdict Verdict) error {
-	if err := cmp.Or(actor.may(Operator, toChange), verdict.check(1)); err != nil {
-		return err
-	}
-	return s.updateFeed(ctx, id, func(tx *store.Tx, feed *market.Feed) error {
-		campaign, err := tx.Campaign(ctx, feed.CampaignID)
-		if err != nil {
-			return err
-		}
-		feed.Review, feed.ReviewNote = verdict.Review, verdict.Note
-		if feed.Review == market.Approved && feed.Counts.Products > sampleProducts {
-			feed.DueAt, feed.Asked = s.stamp(), true
-		}
-		return cmp.Or(
-			tx.ReviewProducts(ctx, feed),
-			s.audit(ctx, tx, actor, "feed."+string(verdict.Review), id, campaign.Name),
-			s.tellVerdict(ctx, tx, actor, feed.AccountID, "mail.feed."+string(verdict.Review), "/feeds/"+id.String(), "Name", campaign.Name, "Note", verdict.Note),
-		)
 	})
 }

@@ -78,7 +78,7 @@ func (s *Service) ImportAds(ctx context.Context, actor Actor, file io.Reader, op
 			}
 		}
 		detail := fmt.Sprintf("%d added, %d updated", run.result.Added, run.result.Updated)
-		return run.result, cmp.Or(checkUsage(ctx, tx, actor), s.audit(ctx, tx, actor, "ads.import", options.AccountID, detail))
+		return run.result, cmp.Or(checkUsage(ctx, tx, actor), s.audit(ctx, tx, actor, "ad.import", options.AccountID, detail))
 	})
 }
 
@@ -218,7 +218,7 @@ func (s *Service) addImportedAdvertiser(ctx context.Context, tx *store.Tx, actor
 	if err := ledger.TopUp(ctx, tx, account.ID, credit, "opening credit", s.stamp()); err != nil {
 		return account, err
 	}
-	return account, s.audit(ctx, tx, actor, "account.credit", account.ID, name+": "+credit.String())
+	return account, s.audit(ctx, tx, actor, "top_up.credit", account.ID, credit.String()+": "+name)
 }
 
 // campaign returns the row's campaign, made or brought up to date by the first of its rows.

@@ -50,10 +50,7 @@ func (s *Service) ExplainCampaign(ctx context.Context, actor Actor, id market.ID
 	}
 	ads := slices.DeleteFunc(mapped(stored, func(ad market.Ad) *auction.Ad { return s.cfg.Decider.Catalog.Prepare(&ad) }), func(ad *auction.Ad) bool { return ad == nil })
 	round := s.roundFor(&campaign.Targeting)
-	verdict := PageVerdict{URL: public.URL, Topics: []string{}, Ads: []AdVerdict{}}
-	for _, topic := range page.Profile.Topics {
-		verdict.Topics = append(verdict.Topics, topic.ID)
-	}
+	verdict := PageVerdict{URL: public.URL, Topics: topicIDs(&page.Profile), Ads: []AdVerdict{}}
 	for _, v := range s.verdicts(page, round, ads) {
 		verdict.Ads = append(verdict.Ads, adVerdictOf(v))
 	}

@@ -78,7 +78,7 @@ func (s *Service) passwordMatches(ctx context.Context, password, hash string) (b
 // newSecret returns 130 random bits as text, for a session, a key or a link.
 func newSecret() string { return strings.ToLower(rand.Text()) }
 
-// digest is the form in which a random secret is stored. It needs no salt and no slow hash, since it cannot be guessed.
+// digest is SHA-256. It is also the form in which a random secret is stored, which needs no salt and no slow hash.
 func digest(secret string) []byte {
 	sum := sha256.Sum256([]byte(secret))
 	return sum[:]

@@ -68,7 +68,7 @@ func (s *Service) MarkPaid(ctx context.Context, actor Actor, ids []market.ID, re
 		if err != nil {
 			return payout, err
 		}
-		return payout, s.notify(ctx, tx, payout.AccountID, "paid "+id.String(), "mail.payout_paid", "Amount", payout.Amount, "Link", s.cfg.PublicURL+"/earnings")
+		return payout, s.notify(ctx, tx, payout.AccountID, "paid "+id.String(), "mail.payout_paid", "Amount", payout.Amount, "Link", s.cfg.PublicURL+"/earnings/payouts")
 	})
 }
 

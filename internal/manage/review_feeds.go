@@ -31,6 +31,28 @@ func (s *Service) FeedsInReview(ctx context.Context, actor Actor, review market.
 	return list, err
 }
 
+// ReviewFeed approves or rejects a feed, with the products that it has and those that it will bring.
+func (s *Service) ReviewFeed(ctx context.Context, actor Actor, id market.ID, verdict Verdict) error {
+	if err := cmp.Or(actor.may(Operator, toChange), verdict.check(1)); err != nil {
+		return err
+	}
+	return s.updateFeed(ctx, id, func(tx *store.Tx, feed *market.Feed) error {
+		campaign, err := tx.Campaign(ctx, feed.CampaignID)
+		if err != nil {
+			return err
+		}
+		feed.Review, feed.ReviewNote = verdict.Review, verdict.Note
+		if feed.Review == market.Approved && feed.Counts.Products > sampleProducts {
+			feed.DueAt, feed.Asked = s.stamp(), true
+		}
+		return cmp.Or(
+			tx.ReviewProducts(ctx, feed),
+			s.audit(ctx, tx, actor, "feed."+string(verdict.Review), id, campaign.Name),
+			s.tellVerdict(ctx, tx, actor, feed.AccountID, "mail.feed."+string(verdict.Review), "/feeds/"+id.String(), "Name", campaign.Name, "Note", verdict.Note),
+		)
+	})
+}
+
 // ReviewFeeds is ReviewFeed for several. Each has a transaction of its own, since it may hold 100,000 products.
 func (s *Service) ReviewFeeds(ctx context.Context, actor Actor, ids []market.ID, verdict Verdict) (Reviewed, error) {
 	if err := cmp.Or(actor.may(Operator, toChange), verdict.check(len(ids))); err != nil {

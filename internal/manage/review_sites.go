@@ -3,7 +3,6 @@ package manage
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -37,12 +36,6 @@ func (s *Service) AllSites(ctx context.Context, actor Actor, want store.SiteFilt
 		list[i] = SiteInReview{site, names[site.AccountID]}
 	}
 	return list, err
-}
-
-// firstMatching keeps up to limit rows that match, or all that do if limit is zero.
-func firstMatching[T any](rows []T, limit int, matches func(T) bool) []T {
-	rows = slices.DeleteFunc(rows, func(row T) bool { return !matches(row) })
-	return rows[:min(len(rows), cmp.Or(limit, len(rows)))]
 }
 
 // SiteInReview returns any account's site.
@@ -87,21 +80,6 @@ func (s *Service) ReviewSites(ctx context.Context, actor Actor, ids []market.ID,
 	})
 }
 
-// reviewEach gives a verdict on each record, and skips those that are gone.
-func reviewEach(ids []market.ID, review func(market.ID) error) (result Reviewed, err error) {
-	for _, id := range ids {
-		switch err := review(id); {
-		case errors.Is(err, store.ErrNotFound):
-			result.Skipped = append(result.Skipped, id)
-		case err != nil:
-			return result, err
-		default:
-			result.Done++
-		}
-	}
-	return result, nil
-}
-
 func (s *Service) setSiteStanding(ctx context.Context, tx *store.Tx, actor Actor, id market.ID, want SiteStanding) (market.Site, error) {
 	before, err := tx.Site(ctx, id)
 	if err != nil {
@@ -130,11 +108,14 @@ func (s *Service) setSiteStanding(ctx context.Context, tx *store.Tx, actor Actor
 	return site, s.reportStanding(ctx, tx, actor, &before, &site)
 }
 
+// byOperator is Site.VerifiedBy when the operator vouched for the site.
+const byOperator = "operator"
+
 func vouchFor(ctx context.Context, tx *store.Tx, site *market.Site, verified bool) error {
 	if site.VerifiedBy, site.Trusted = "", false; !verified {
 		return nil
 	}
-	site.VerifiedBy, site.Trusted = "operator", true
+	site.VerifiedBy, site.Trusted = byOperator, true
 	return checkUnclaimed(ctx, tx, site)
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
-// byOperator is Site.VerifiedBy when the operator vouched for the site.
-const byOperator = "operator"
-
 // maxSites bounds an account's sites.
 const maxSites = 2000
 
@@ -42,10 +39,10 @@ func (s *Service) AddSite(ctx context.Context, actor Actor, wanted NewSite) (mar
 		}
 		site.Trusted = site.Trusted || actor.Has(Operator)
 		if wanted.Verified {
-			if err := checkUnclaimed(ctx, tx, &site); err != nil {
+			if err := vouchFor(ctx, tx, &site, true); err != nil {
 				return site, err
 			}
-			site.VerifiedBy, site.Review = byOperator, market.Approved
+			site.Review = market.Approved
 		}
 		if err := tx.PutSite(ctx, &site); err != nil {
 			return site, err
@@ -77,9 +74,4 @@ func checkUnclaimed(ctx context.Context, tx *store.Tx, site *market.Site) error 
 		}
 	}
 	return err
-}
-
-// Tag returns the HTML that shows a site's ads: the script, which a page needs once, and one slot.
-func (s *Service) Tag(site market.ID) string {
-	return `<script async src="` + s.cfg.PublicURL + `/tag.js" data-site="` + site.String() + `"></script>` + "\n" + `<div data-trafny="main"></div>`
 }

@@ -61,3 +61,8 @@ func (s *Service) Snippets(ctx context.Context, actor Actor, id market.ID, choic
 	}
 	return made, nil
 }
+
+// Tag returns the HTML that shows a site's ads: the script, which a page needs once, and one slot.
+func (s *Service) Tag(site market.ID) string {
+	return `<script async src="` + s.cfg.PublicURL + `/tag.js" data-site="` + site.String() + `"></script>` + "\n" + `<div data-trafny="main"></div>`
+}

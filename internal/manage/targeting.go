@@ -43,14 +43,6 @@ func (s *Service) retarget(ctx context.Context, r *store.Reader, c *market.Campa
 	return nil
 }
 
-func mapped[In, Out any](list []In, fn func(In) Out) []Out {
-	var out []Out
-	for _, item := range list {
-		out = append(out, fn(item))
-	}
-	return out
-}
-
 // validateCampaign is Campaign.Validate, with the targeting's fields told from an ad's of the same name.
 func validateCampaign(c *market.Campaign) error {
 	err := c.Validate()
@@ -112,7 +104,7 @@ func (s *Service) ExcludedPages(ctx context.Context, actor Actor, id market.ID) 
 
 // ExcludePage keeps a campaign off a page, or lets it back if excluded is false.
 func (s *Service) ExcludePage(ctx context.Context, actor Actor, id, page market.ID, excluded bool) error {
-	action := "campaign.let_page_back"
+	action := "campaign.allow_page"
 	if excluded {
 		action = "campaign.exclude_page"
 	}

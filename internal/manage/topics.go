@@ -20,3 +20,8 @@ func (s *Service) resolveTopics(field string, typed []string) ([]string, error) 
 	}
 	return ids, nil
 }
+
+// topicIDs lists a profile's topics, best first. It is never nil, which JSON would show as null.
+func topicIDs(profile *market.Profile) []string {
+	return append([]string{}, mapped(profile.Topics, func(t market.TopicWeight) string { return t.ID })...)
+}

@@ -32,7 +32,7 @@ func (s *Service) RequestTopUp(ctx context.Context, actor Actor, amount market.M
 	if amount < market.Cent || amount > market.MaxAmount || amount%market.Cent != 0 {
 		return TopUpOrder{}, market.Invalidf("amount_micros", "a transfer must be from 0.01 to 1000000000, with at most two decimals")
 	}
-	if err := s.throttle(ctx, "top-up "+actor.AccountID.String(), requestsPerAccount); err != nil {
+	if err := s.ration(ctx, actor, "top-up", requestsPerAccount); err != nil {
 		return TopUpOrder{}, err
 	}
 	return once(ctx, s, actor, key, []any{"request a top-up", amount}, func(tx *store.Tx) (TopUpOrder, error) {
