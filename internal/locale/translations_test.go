@@ -118,7 +118,10 @@ func errorFormats(t *testing.T) map[string]string {
 	return formats
 }
 
-// formatIn returns the format if node calls market.Errorf or market.Invalidf, or sets an Error's Format.
+// formatArgument lists the functions that make a market.Error, with the place of the format among their arguments.
+var formatArgument = map[string]int{"market.Errorf": 1, "market.Invalidf": 1, "fetch.failure": 1, "crawl.unproven": 0}
+
+// formatIn returns the format if node calls one of those, or sets an Error's Format.
 func formatIn(node ast.Node, inPackage string) ast.Expr {
 	if pair, ok := node.(*ast.KeyValueExpr); ok && fmt.Sprint(pair.Key) == "Format" {
 		if literal, ok := pair.Value.(*ast.BasicLit); ok && strings.Contains(literal.Value, " ") {
@@ -133,10 +136,10 @@ func formatIn(node ast.Node, inPackage string) ast.Expr {
 	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
 		name = fmt.Sprint(selector.X, ".", selector.Sel)
 	}
-	if name != "market.Errorf" && name != "market.Invalidf" {
-		return nil
+	if at, makes := formatArgument[name]; makes {
+		return call.Args[at]
 	}
-	return call.Args[1]
+	return nil
 }
 
 func TestEveryErrorHasPolish(t *testing.T) {

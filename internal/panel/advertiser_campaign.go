@@ -107,5 +107,5 @@ func (p *Panel) campaignDiagnosis(v *visit, campaign *manage.Standing, page data
 		}
 	}
 	page["Diagnosis"], err = p.manage.Diagnose(v.ctx, v.Actor, campaign.ID)
-	return "advertiser/why", err
+	return "advertiser/diagnosis", err
 }

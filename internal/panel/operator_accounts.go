@@ -40,7 +40,7 @@ func (p *Panel) inviteAccount(v *visit) error {
 }
 
 func (p *Panel) withdrawInvitation(v *visit) error {
-	if err := p.manage.WithdrawInvitation(v.ctx, v.Actor, v.id("invitation")); err != nil {
+	if err := p.manage.WithdrawInvitation(v.ctx, v.Actor, v.pathID("id")); err != nil {
 		return err
 	}
 	return v.done("/operator/accounts/new", v.T("logins.withdrawn"))

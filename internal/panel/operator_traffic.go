@@ -8,7 +8,7 @@ import (
 var wholeNetwork = manage.ReportSubject{Side: manage.Operator}
 
 func (p *Panel) showNetworkReport(v *visit) error {
-	report, err := v.report(wholeNetwork, "/operator/traffic.csv")
+	report, err := v.report(wholeNetwork, "/operator/traffic/report.csv")
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,11 @@ func (v *visit) render(name string, pageData any) error {
 	if err := page.Execute(&content, v); err != nil {
 		return err
 	}
-	f := frame{Visit: v, Title: template.HTML(title.String()), Content: template.HTML(content.String()), Menu: v.menu(), Demo: len(v.panel.cfg.Demo) > 0}
+	f := frame{Visit: v, Title: template.HTML(title.String()), Content: template.HTML(content.String()), Demo: len(v.panel.cfg.Demo) > 0}
+	// A link may be for another login than the one that is signed in, so the ways in stand outside its panel.
+	if !strings.HasPrefix(name, "access/") {
+		f.Menu = v.menu()
+	}
 	if f.Network, err = v.panel.manage.Network(v.ctx, v.Actor); err != nil {
 		return err
 	}

@@ -163,12 +163,18 @@ func (r *report) Cell(f tally.Figures, figure tally.Order) string {
 	return r.Visit.Number(figureOf(&f, figure))
 }
 
-// Per returns what an amount comes to for each so many of a count, or a dash if there were none.
-func (r *report) Per(amount market.Micros, each, count int64) string {
+// Per says in a message what an amount comes to for each so many of a count, or nothing if there were none.
+func (r *report) Per(message string, amount market.Micros, each, count int64) string {
 	if count == 0 {
-		return "–"
+		return ""
 	}
-	return r.Visit.Money(market.Micros(float64(amount) * float64(each) / float64(count)))
+	return r.Visit.T(message, "Amount", market.Micros(float64(amount)*float64(each)/float64(count)))
+}
+
+// Empty reports whether nothing at all happened in the period.
+func (r *report) Empty() bool {
+	t := &r.Total
+	return t.Requests+t.Filled+t.Views+t.Clicks+t.Conversions+t.Rejected == 0 && t.Spend == 0 && t.Earned == 0
 }
 
 func (v *visit) rowLabel(by tally.Dimension, row store.ReportRow) string {

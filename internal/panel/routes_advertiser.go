@@ -40,7 +40,7 @@ func (p *Panel) campaignRoutes() {
 	p.page("/campaigns/{id}/pages", advertiser, pages)
 	p.action("/campaigns/{id}/pages/{page}/exclude", advertiser, p.excludePage(true, "paid_pages.was_excluded"), pages)
 	p.action("/campaigns/{id}/pages/{page}/allow", advertiser, p.excludePage(false, "paid_pages.was_allowed"), pages)
-	p.page("/campaigns/{id}/why", advertiser, p.underCampaign(p.campaignDiagnosis))
+	p.page("/campaigns/{id}/diagnosis", advertiser, p.underCampaign(p.campaignDiagnosis))
 	p.page("/campaigns/{id}/settings", advertiser, settings)
 	p.action("/campaigns/{id}/settings", advertiser, p.saveCampaign, settings)
 

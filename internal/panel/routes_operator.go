@@ -21,7 +21,7 @@ func (p *Panel) operatorRoutes() {
 	p.page("/operator/accounts/new", operator, p.showNewAccount)
 	p.action("/operator/accounts/new", operator, p.addAccount, p.showNewAccount)
 	p.action("/operator/accounts/invitations", operator, p.inviteAccount, p.showNewAccount)
-	p.action("/operator/accounts/withdraw-invitation", operator, p.withdrawInvitation, p.showNewAccount)
+	p.action("/operator/accounts/invitations/{id}/withdraw", operator, p.withdrawInvitation, p.showNewAccount)
 	p.page("/operator/accounts/{id}", operator, p.showAnyAccount)
 	p.action("/operator/accounts/{id}", operator, p.saveAnyAccount, p.showAnyAccount)
 	p.action("/operator/accounts/{id}/top-up", operator, p.topUpAccount, p.showAnyAccount)
@@ -42,7 +42,7 @@ func (p *Panel) operatorRoutes() {
 	p.page("/operator/money/statement.csv", operator, exportNetworkStatement)
 
 	p.page("/operator/traffic", operator, p.showNetworkReport)
-	p.page("/operator/traffic.csv", operator, p.exportNetworkReport)
+	p.page("/operator/traffic/report.csv", operator, p.exportNetworkReport)
 	p.page("/operator/traffic/suspicious", operator, p.showSuspicious)
 	p.page("/operator/traffic/unsold", operator, p.showUnsold)
 	p.page("/operator/traffic/crawler", operator, p.showCrawlLoad)

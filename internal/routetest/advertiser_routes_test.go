@@ -53,7 +53,7 @@ func campaignRows(w *world) []row {
 		route("POST /campaigns/{id}/pages/{page}/exclude", ownerOnly, id, page),
 		route("GET /campaigns/{id}/pages", ownerOnly, id),
 		route("POST /campaigns/{id}/pages/{page}/allow", ownerOnly, id, page),
-		route("GET /campaigns/{id}/why", ownerOnly, id).asking("url=news.example/a"),
+		route("GET /campaigns/{id}/diagnosis", ownerOnly, id).asking("url=news.example/a"),
 		route("GET /campaigns/{id}/settings", ownerOnly, id),
 		route("POST /campaigns/{id}/settings", ownerOnly, id).sending(campaignFields),
 		route("GET /campaigns/{id}/ads", ownerOnly, id),
