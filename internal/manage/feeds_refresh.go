@@ -158,10 +158,18 @@ func (s *Service) withFeedFile(ctx context.Context, feed *market.Feed, client *f
 func (s *Service) firstFault(feed *market.Feed, file *os.File) error {
 	for _, err := range adfile.Products(io.NewSectionReader(file, 0, adfile.MaxFeedSize), feed.Encoding, s.Now()) {
 		if err != nil {
-			return err
+			return withPlace(err)
 		}
 	}
 	return nil
+}
+
+// withPlace puts where a skipped product stands into the part of its error that is translated.
+func withPlace(err error) error {
+	if skipped, ok := errors.AsType[*adfile.SkippedError](err); ok {
+		return market.Invalidf("file", "line %d, product %.60q, %s: %v", skipped.Line, skipped.Ref, cmp.Or(skipped.Err.Field, "item"), skipped.Err)
+	}
+	return err
 }
 
 func openFeed(ctx context.Context, feed *market.Feed, client *fetch.Client) (io.ReadCloser, error) {
@@ -198,7 +206,7 @@ func (s *Service) readProducts(ctx context.Context, feed *market.Feed, file *os.
 		switch {
 		case skipped:
 			if counts.Skipped++; counts.Skipped <= keptSkipExamples {
-				counts.FirstSkipped = append(counts.FirstSkipped, s.inEachLanguage(err))
+				counts.FirstSkipped = append(counts.FirstSkipped, s.inEachLanguage(withPlace(err)))
 			}
 		case err != nil || ctx.Err() != nil:
 			return counts, cmp.Or(err, ctx.Err())
