@@ -103,5 +103,6 @@ func (d *Demo) PrintGuide(w io.Writer) {
 	for _, login := range Logins {
 		fmt.Fprintf(w, "  %-24s password: %s\n", login.Email, login.Password)
 	}
+	fmt.Fprint(w, "To have an ad written from a page above, sign in as the operator: advertisers may name public addresses only.\n")
 	fmt.Fprint(w, "\nCtrl+C stops it. Visits to the sites follow, as unix time | User-Agent | page.\n\n")
 }
