@@ -62,10 +62,19 @@ func (d *dataFlags) withAny(ctx context.Context, notes io.Writer, config app.Con
 	})
 }
 
-// withExisting is with for a command that needs a network. A mistyped folder must not pass for an empty network.
+// withExisting is with for a command that needs a network. A mistyped folder or database must not pass for an empty network.
 func (d *dataFlags) withExisting(ctx context.Context, config app.Config, use func(*app.App) error) error {
 	if d.isEmpty() {
 		return fmt.Errorf("there is no network in %s: name its folder with --data, or its database with --database", d.Data)
+	}
+	if d.Database != "" {
+		db, err := d.place().Inspect(ctx)
+		if errors.Is(err, store.ErrNoNetwork) {
+			return errors.New("there is no network in the database: check its name in --database")
+		} else if err != nil {
+			return err
+		}
+		db.Close()
 	}
 	return d.with(ctx, config, use)
 }
