@@ -22,7 +22,7 @@ func TestNoCommandOrFlagIsLost(t *testing.T) {
 		}
 		surface[command.Path()] = flags
 	}
-	testenv.Frozen(t, "testdata/frozen.txt", surface)
+	testenv.Frozen(t, "testdata/frozen.list", surface)
 }
 
 // Flags of one name share a variable, so a value that is set for one command must suit the others.

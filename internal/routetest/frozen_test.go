@@ -35,5 +35,5 @@ func TestNoOperationParameterOrFieldIsLost(t *testing.T) {
 	for name, schema := range spec.Components.Schemas {
 		surface[name] = slices.Collect(maps.Keys(schema.Properties))
 	}
-	testenv.Frozen(t, "testdata/frozen.txt", surface)
+	testenv.Frozen(t, "testdata/frozen.list", surface)
 }
