@@ -19,7 +19,8 @@ type connection struct {
 	*net.TCPConn
 	gate *Gate
 	// quietSince is by the gate's clock, and zero while a request is under way.
-	quietSince atomic.Int64
+	quietSince       atomic.Int64
+	reading, writing deadline
 }
 
 func (c *connection) Close() error {
@@ -51,6 +52,7 @@ func (l listener) Accept() (net.Conn, error) {
 			quiet.TCPConn.Close()
 		}
 		if admitted {
+			l.gate.keepDeadlines()
 			return c, nil
 		}
 		l.gate.refused.Add(1)
