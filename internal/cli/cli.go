@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"regexp"
 	"runtime"
 	"strings"
@@ -67,7 +68,8 @@ func Main() int {
 	context.AfterFunc(ctx, stop)
 
 	env := &env{stdout: os.Stdout, stderr: os.Stderr}
-	parser := kong.Must(&commands{},
+	args := respell(os.Args[1:])
+	parser := kong.Must(grammarFor(args[0]),
 		kong.Name("trafny"), kong.Description(description), kong.DefaultEnvars("TRAFNY"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
@@ -77,7 +79,7 @@ func Main() int {
 		),
 	)
 	dropEmptyVariables()
-	command, err := parser.Parse(respell(os.Args[1:]))
+	command, err := parser.Parse(args)
 	if err != nil {
 		hint := "trafny"
 		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
@@ -104,6 +106,16 @@ func respell(args []string) []string {
 		return append([]string{"version"}, args[1:]...)
 	}
 	return args
+}
+
+// grammarFor returns the one command that is named, or else all of them, whose reading takes a third of a short command's time.
+func grammarFor(name string) any {
+	for field := range reflect.TypeFor[commands]().Fields() {
+		if strings.ToLower(field.Name) == name {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
+		}
+	}
+	return &commands{}
 }
 
 // dropEmptyVariables makes TRAFNY_DATA= mean the default, as a blank line in an env file or a compose file is meant to.
