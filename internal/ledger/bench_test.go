@@ -34,8 +34,8 @@ type network struct {
 	pages     []market.Placement
 }
 
-func newNetwork(b *testing.B, pages int) *network {
-	n := &network{world: newWorld(b, storetest.SQLite(b))}
+func newNetwork(b *testing.B, db *store.Store, pages int) *network {
+	n := &network{world: newWorld(b, db)}
 	var sites []market.Site
 	for i := range 100 {
 		sites = append(sites, storetest.Site(b, n.db, fmt.Sprintf("https://site%d.example", i)))
@@ -74,7 +74,12 @@ func (n *network) view() ledger.Event {
 
 // BenchmarkBilledViews has 64 callers, and includes the settling and the roll-up. Give it -benchtime 300000x.
 func BenchmarkBilledViews(b *testing.B) {
-	n := newNetwork(b, 5000)
+	b.Run("sqlite", func(b *testing.B) { billViews(b, storetest.SQLite(b)) })
+	b.Run("postgres", func(b *testing.B) { billViews(b, storetest.Postgres(b)) })
+}
+
+func billViews(b *testing.B, db *store.Store) {
+	n := newNetwork(b, db, 5000)
 	n.Ledger = n.node(ledger.Config{SpoolDir: b.TempDir()})
 	ctx, stop := context.WithCancel(n.ctx)
 	var running, callers sync.WaitGroup
@@ -105,7 +110,7 @@ func BenchmarkBilledViews(b *testing.B) {
 }
 
 func BenchmarkCountRequest(b *testing.B) {
-	n := newNetwork(b, 1000)
+	n := newNetwork(b, storetest.SQLite(b), 1000)
 	now := n.now()
 	b.ReportAllocs()
 	before := cpuTime()
@@ -119,7 +124,7 @@ func BenchmarkCountRequest(b *testing.B) {
 
 // BenchmarkFlushRequests counts and writes one request for each of 50,000 pages.
 func BenchmarkFlushRequests(b *testing.B) {
-	n := newNetwork(b, 50_000)
+	n := newNetwork(b, storetest.SQLite(b), 50_000)
 	before := cpuTime()
 	for b.Loop() {
 		for _, page := range n.pages {
@@ -135,7 +140,7 @@ func BenchmarkFlushRequests(b *testing.B) {
 // BenchmarkReport compares 30-day reports over 10 million events with the same over 1 million.
 // The events go straight into the totals, since billing them would take minutes.
 func BenchmarkReport(b *testing.B) {
-	few, many := newNetwork(b, 5000), newNetwork(b, 5000)
+	few, many := newNetwork(b, storetest.SQLite(b), 5000), newNetwork(b, storetest.SQLite(b), 5000)
 	for n, events := range map[*network]int{few: 1_000_000, many: 10_000_000} {
 		facts := make([]tally.Fact, events/30)
 		for day := n.today() - 29; day <= n.today(); day++ {
