@@ -16,8 +16,9 @@ func (a *App) Handler() http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	mux.HandleFunc("GET /readyz", a.readyz)
 	mux.Handle("GET /bot", crawl.BotPage(a.PublicURL()))
+	var routes http.Handler = mux
 	if a.has(ServeRole) {
-		a.Server.Mount(mux)
+		routes = a.Server.Mount(mux)
 		scripts := tag.Handler()
 		mux.Handle("GET /tag.js", scripts)
 		mux.Handle("GET /auto.js", scripts)
@@ -26,5 +27,5 @@ func (a *App) Handler() http.Handler {
 		mux.Handle("/api/", api.New(api.Config{Manage: a.Manage, Log: a.config.Log}))
 		mux.Handle("/", panel.New(panel.Config{Manage: a.Manage, Proxies: a.config.Proxies, Log: a.config.Log, Demo: a.config.DemoLogins}))
 	}
-	return a.lanes.guard(mux)
+	return a.lanes.guard(routes)
 }

@@ -3,10 +3,10 @@ package ledger
 import (
 	"hash/maphash"
 	"math/bits"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unique"
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/tally"
@@ -126,8 +126,8 @@ func (c *counter) addWithin(key *countKey, n, limit int64) bool {
 		c.kinds.Add(1)
 		s.counts = append(s.counts, count{countKey: *key})
 		fresh := &s.counts[len(s.counts)-1]
-		// These may be parts of the request's own text, which must not be kept alive.
-		fresh.Slot, fresh.Country = strings.Clone(key.Slot), strings.Clone(key.Country)
+		// These may be parts of the request's own text, which must not be kept alive. Shared copies also stay in the processor's cache.
+		fresh.Slot, fresh.Country = unique.Make(key.Slot).Value(), unique.Make(key.Country).Value()
 		*place = uint32(len(s.counts))
 	}
 	s.counts[*place-1].n += n

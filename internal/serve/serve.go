@@ -52,13 +52,23 @@ func New(config Config) *Server {
 	}
 }
 
-// Mount adds the public routes to a mux.
-func (s *Server) Mount(mux *http.ServeMux) {
-	mux.HandleFunc("GET /v1/ads", s.ads)
+// Mount adds the public routes to a mux. It returns a handler that does
+// what the mux does, but spares ad requests the search for their route.
+func (s *Server) Mount(mux *http.ServeMux) http.Handler {
+	const adsRoute = "GET /v1/ads"
+	mux.HandleFunc(adsRoute, s.ads)
 	mux.HandleFunc("GET /v1/context", s.context)
 	mux.HandleFunc("POST "+viewPath+"{token}", s.view)
 	mux.HandleFunc("GET "+clickPath+"{token}", s.click)
 	mux.HandleFunc("GET "+picturePath+"{ad}/{picture}", s.picture)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet || r.URL.Path != "/v1/ads" {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		r.Pattern = adsRoute
+		s.ads(w, r)
+	})
 }
 
 // Served returns how many slots have been asked for since the server started.
