@@ -51,8 +51,10 @@ var AllRoles = []Role{ServeRole, CrawlRole, PanelRole}
 const (
 	// DefaultMemory is in MB, and suits a server with 1 GB.
 	DefaultMemory = 900
-	// A connection takes about 32 kB, so connections get a quarter of the memory. Pages get another.
+	// A connection takes about 32 kB, so connections get a quarter of the memory.
 	connectionsPerMB = 8
+	// Pages get a sixth. With more, the collector runs so often that it costs more than the loads that are spared.
+	pagesShare = 6
 )
 
 // Config describes a node. Only Matcher and one of DataDir and Database are needed.
@@ -225,7 +227,7 @@ func (a *App) assembleServing(ctx context.Context, zone *time.Location, pictures
 	}
 	c := &a.config
 	a.Catalog, err = catalog.Load(ctx, catalog.Config{
-		Store: a.Store, Matcher: c.Matcher, Now: c.Now, Zone: zone, Log: c.Log, PageMemory: c.Memory << 20 / 4, Overloaded: a.gate.Overloaded,
+		Store: a.Store, Matcher: c.Matcher, Now: c.Now, Zone: zone, Log: c.Log, PageMemory: c.Memory << 20 / pagesShare, Overloaded: a.gate.Overloaded,
 	})
 	if err != nil {
 		return nil, err

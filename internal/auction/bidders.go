@@ -86,7 +86,8 @@ func NewAd(ad *market.Ad, campaign *Campaign, counts market.AdCounts) *Ad {
 		Headline: ad.Headline, Body: ad.Body, URL: ad.URL, PriceTag: ad.PriceTag,
 		Picture: ad.Picture(), Banner: ad.Banner, Profile: ad.Profile, ownPrice: ad.Price,
 	}
-	if landing, err := url.Parse(ad.URL); err == nil {
+	adjoin(&creative.Headline, &creative.Body, &creative.URL, &creative.PriceTag)
+	if landing, err := url.Parse(creative.URL); err == nil {
 		creative.Domain = strings.TrimPrefix(landing.Hostname(), "www.")
 	}
 	switch {
@@ -96,6 +97,18 @@ func NewAd(ad *market.Ad, campaign *Campaign, counts market.AdCounts) *Ad {
 		creative.state = Paused
 	}
 	return Ad{ID: ad.ID, Language: cmp.Or(ad.Language, ad.Profile.Language), Creative: creative}.With(campaign, counts)
+}
+
+// adjoin moves texts into one allocation. Every ad is held in memory, and each collection visits every allocation.
+func adjoin(texts ...*string) {
+	parts := make([]string, 0, 4)
+	for _, text := range texts {
+		parts = append(parts, *text)
+	}
+	joined := strings.Join(parts, "")
+	for _, text := range texts {
+		*text, joined = joined[:len(*text)], joined[len(*text):]
+	}
 }
 
 // With returns the ad under a changed campaign or with newer counts.

@@ -40,7 +40,8 @@ func (s *Site) PageURL(address string) (PageURL, error) {
 	if secret || privatePath(path) || s.excludes(path) {
 		return PageURL{URL: origin + "/", Path: "/", Private: true}, nil
 	}
-	return PageURL{URL: origin + path + query, Path: path}, nil
+	whole := origin + path + query
+	return PageURL{URL: whole, Path: whole[len(origin):][:len(path)]}, nil
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -86,8 +87,14 @@ func newVocabulary(pieces []piece, unknown int32) (vocabulary, error) {
 		maxPieceBytes: utf8.UTFMax, // an unknown character is a piece too
 		unknown:       unknown,
 	}
+	// The keys are cut from one string, which the collector marks far sooner than 250,000 of them.
+	var joined strings.Builder
+	for _, p := range pieces {
+		joined.WriteString(p.text)
+	}
+	texts := joined.String()
 	for id, p := range pieces {
-		v.ids[p.text], v.scores[id] = int32(id), p.score
+		v.ids[texts[:len(p.text)]], v.scores[id], texts = int32(id), p.score, texts[len(p.text):]
 		v.maxPieceBytes = max(v.maxPieceBytes, len(p.text))
 	}
 	v.unknownScore = slices.Min(v.scores) - unknownPenalty
