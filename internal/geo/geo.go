@@ -39,6 +39,9 @@ type Locator struct {
 
 // Open returns a locator, which must be closed.
 func Open(config Config) (*Locator, error) {
+	for _, name := range []*string{&config.CountryHeader, &config.RegionHeader, &config.CityHeader} {
+		*name = http.CanonicalHeaderKey(*name) // or each lookup would allocate it anew
+	}
 	locator := &Locator{config: config}
 	if config.File != "" {
 		var err error

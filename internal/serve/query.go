@@ -1,8 +1,8 @@
 package serve
 
 import (
+	"encoding/hex"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -38,10 +38,11 @@ func parseQuery(raw string, now time.Time) (query, error) {
 	q := query{Visit: decide.Visit{At: now}, slots: 1}
 	for pair := range strings.SplitSeq(raw, "&") {
 		name, escaped, _ := strings.Cut(pair, "=")
-		value, err := unescape(escaped)
-		if err != nil {
+		value, ok := unescape(escaped)
+		if !ok {
 			return q, market.Invalidf(name, "the parameter %.20q is not percent-encoded", name)
 		}
+		var err error
 		switch name {
 		case "site":
 			if q.SiteID, err = market.ParseID(value); err != nil {
@@ -94,10 +95,21 @@ func (q *query) nextSlotName() (name string) {
 	return name
 }
 
-// unescape is url.QueryUnescape, which looks at each byte twice even where nothing is escaped.
-func unescape(text string) (string, error) {
-	if strings.IndexByte(text, '%') < 0 && strings.IndexByte(text, '+') < 0 {
-		return text, nil
+// unescape does what url.QueryUnescape does, which takes a tenth of a decision's time over a page's address.
+func unescape(text string) (plain string, ok bool) {
+	text = strings.ReplaceAll(text, "+", " ")
+	var room [256]byte
+	for done := room[:0]; ; {
+		at := strings.IndexByte(text, '%')
+		if at < 0 && len(done) == 0 {
+			return text, true
+		} else if at < 0 {
+			return string(append(done, text...)), true
+		}
+		var err error
+		if done, err = hex.AppendDecode(append(done, text[:at]...), []byte(text[at+1:min(at+3, len(text))])); err != nil || at+3 > len(text) {
+			return "", false
+		}
+		text = text[at+3:]
 	}
-	return url.QueryUnescape(text)
 }
