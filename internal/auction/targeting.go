@@ -12,9 +12,9 @@ import (
 type Page struct {
 	Site    *market.Site
 	ID      market.ID
-	Path    string
 	Context market.Context
 	Profile market.Profile
+	Path    string
 }
 
 // Admits checks the rules of the campaign and of the publisher that hold for

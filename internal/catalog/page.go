@@ -14,29 +14,35 @@ import (
 	"github.com/trafny/trafny/internal/store"
 )
 
-const (
-	// noticeInterval is how often the crawler is reminded of a page that is still due.
-	noticeInterval = 30 * time.Second
-)
+// noticeInterval is how often the crawler is reminded of a page that is still due.
+const noticeInterval = 30 * time.Second
 
 // Page is a page on the best rung of the ladder that exists for it. It is replaced, never changed.
 type Page struct {
-	auction.Page
-	Address market.PageURL
-	// Record is the page as stored. Its ID is zero if it is not.
-	Record market.Page
-
+	// What every request reads comes first, and some of it is copied here: a decision mostly waits for memory.
+	shortlist atomic.Pointer[Shortlist]
+	// MainTopic is that of Profile.
+	MainTopic string
+	// dueAt is Record.DueAt in Unix milliseconds.
+	dueAt int64
+	// Known is set if the page is in the store.
+	Known bool
+	// alias is set if another page stands for this one.
+	alias bool
 	// unsure is set if the store did not answer in time, so that a better rung may exist.
-	unsure  bool
+	unsure bool
+	auction.Page
+
+	Address market.PageURL
+	// Record is the page as stored, if it is.
+	Record  market.Page
 	builtAt time.Time
 	epoch   uint64
 	// noticed is when the crawler was last told of the page, in Unix milliseconds.
-	noticed   atomic.Int64
-	shortlist atomic.Pointer[Shortlist]
+	noticed atomic.Int64
+	// topics is room for those of Profile.
+	topics [5]market.TopicWeight
 }
-
-// Known reports whether the page is in the store.
-func (p *Page) Known() bool { return p.Record.ID != 0 }
 
 func (p *Page) crawlable() bool { return p.Site.Verified() && !p.Address.Private }
 
@@ -45,7 +51,7 @@ func (p *Page) Reading() bool { return p.crawlable() && !p.Context.Read() && !p.
 
 // TakeNotice reports whether the caller should tell the crawler of the page. Of many readers at once, one is told so.
 func (p *Page) TakeNotice(now time.Time) bool {
-	if now.Before(p.Record.DueAt) || !p.crawlable() {
+	if now.UnixMilli() < p.dueAt || !p.crawlable() {
 		return false
 	}
 	last := p.noticed.Load()
@@ -54,9 +60,9 @@ func (p *Page) TakeNotice(now time.Time) bool {
 
 // size estimates the page's memory in bytes, with its shortlist and the cache's own entry.
 func (p *Page) size() uint32 {
-	size := 950 + 2*len(p.Address.URL) + 4*len(p.Profile.Words)
+	size := 1050 + len(p.Address.URL) + 4*len(p.Profile.Words)
 	for _, profile := range [...]*market.Profile{p.Record.Crawled, p.Record.Pushed, p.Record.Outside} {
-		if profile != nil {
+		if profile != nil && profile != &p.Profile {
 			size += 130 + 24*len(profile.Topics) + 4*len(profile.Names)
 		}
 	}
@@ -127,7 +133,7 @@ func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language
 
 // Original returns the page that an alias stands for, or the page itself.
 func (c *Catalog) Original(page *Page, now time.Time) *Page {
-	if page.Record.AliasOf == 0 || page.Record.Pushed != nil {
+	if !page.alias {
 		return page
 	}
 	original, ok := c.pages.GetIfPresent(page.Record.AliasOf)
@@ -165,5 +171,17 @@ func (c *Catalog) build(ctx context.Context, site *market.Site, address market.P
 	}
 	c.climb(ctx, page, now)
 	page.Profile.Language = cmp.Or(page.Profile.Language, language)
+	page.pack()
 	return page
+}
+
+// pack gathers a page's parts in its own allocation, since the collector visits each one of every page held.
+func (p *Page) pack() {
+	record := &p.Record
+	p.Profile.Topics = append(p.topics[:0], p.Profile.Topics...)
+	if record.Crawled != nil && record.Pushed == nil && len(record.Corrected) == 0 {
+		record.Crawled = &p.Profile
+	}
+	p.MainTopic, p.dueAt = p.Profile.MainTopic(), record.DueAt.UnixMilli()
+	p.Known, p.alias = record.ID != 0, record.AliasOf != 0 && record.Pushed == nil
 }

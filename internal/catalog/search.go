@@ -38,11 +38,11 @@ func (x *index) search(s search) *Shortlist {
 	reach := reaches.Get().(*topic.Reach)
 	defer reaches.Put(reach)
 	*reach = x.topics.Reach(&s.page.Profile, *reach)
-	s.reach, s.best = *reach, make([]auction.Candidate, 0, s.size+1)
+	list := &Shortlist{}
+	s.reach, s.best = *reach, slices.Grow(list.rankedRoom[:0], s.size+1)
 	s.language, s.names = languageCode(s.page.Profile.Language), nameMask(s.page.Profile.Names)
 
-	var room [64]uint16
-	shelves := room[:0]
+	shelves := list.shelvesRoom[:0]
 	for n, r := range s.reach {
 		if r*slack >= topic.Floor {
 			shelves = append(shelves, uint16(n))
@@ -63,13 +63,9 @@ func (x *index) search(s search) *Shortlist {
 			s.scanTopic(n, x.shelves[n].lists[place])
 		}
 	}
-	list := &Shortlist{
-		Sponsors: s.sponsors(general.lists[kindPlace(market.Sponsorship)]),
-		Ranked:   s.best,
-		complete: len(s.best) < s.size,
-		crowded:  s.crowded,
-		shelves:  slices.Concat(shelves, []uint16{uint16(x.generalShelf())}),
-	}
+	list.Sponsors, list.Ranked = s.sponsors(general.lists[kindPlace(market.Sponsorship)]), s.best
+	list.complete, list.crowded = len(s.best) < s.size, s.crowded
+	list.shelves = append(shelves, uint16(x.generalShelf()))
 	list.checked.Store(x.generation)
 	return list
 }

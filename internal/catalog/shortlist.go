@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// A page keeps shortSize candidates until an auction needs more, and never more than longSize.
-	shortSize, longSize = 8, 32
+	// A page keeps two candidates for each slot and spareCandidates more. When an auction needs still more, it keeps longSize.
+	spareCandidates, longSize = 2, 32
 	// perAdvertiser keeps one advertiser's many campaigns from filling a list.
 	perAdvertiser = 3
 )
@@ -26,6 +26,9 @@ type Shortlist struct {
 	// shelves are those that were searched, and checked the latest generation in which none had changed.
 	shelves []uint16
 	checked atomic.Uint64
+	// The rooms hold Ranked, for a page of up to three slots, and most pages' shelves, in the shortlist's own allocation.
+	rankedRoom  [2*3 + spareCandidates + 1]auction.Candidate
+	shelvesRoom [16]uint16
 }
 
 // Winners runs a round on a page, and returns the winners in the room of into. They are those of a scan
@@ -36,7 +39,7 @@ func (c *Catalog) Winners(into []auction.Candidate, page *Page, round *auction.R
 		kept = x.search(search{page: &page.Page, size: size, each: perAdvertiser})
 		page.shortlist.Store(kept)
 	}
-	if kept == nil {
+	if shortSize := 2*round.Slots + spareCandidates; kept == nil {
 		renew(shortSize)
 	} else if !kept.current(x) {
 		renew(max(shortSize, len(kept.Ranked)))

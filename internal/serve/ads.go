@@ -40,7 +40,7 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 	}
 
 	o := offer.Offer{
-		Placement: market.Placement{SiteID: page.Site.ID, PageID: page.ID, Topic: page.Profile.MainTopic(), Context: page.Context, Country: round.Reader.Country},
+		Placement: market.Placement{SiteID: page.Site.ID, PageID: page.ID, Topic: page.MainTopic, Context: page.Context, Country: round.Reader.Country},
 		Browser:   browser.Sum,
 		Rejection: traffic.JudgeRequest(r.Header, browser, page.Site),
 	}
@@ -58,22 +58,23 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 			ad := winners[0].Ad
 			card := s.cards.of(ad, page, s.catalog.Topics())
 			winners = winners[1:]
-			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, card.landing, ad.Price
+			o.ID, o.CampaignID, o.AdID, o.Landing, o.Price = offer.NewID(q.At), ad.Campaign.ID, ad.ID, string(card.landing), ad.Price
 			reply.add(slot, card, &o)
 			if o.Rejection == "" {
 				round.Moment.Reserve(ad)
 			}
 		}
 		if !q.test {
-			s.config.Ledger.CountRequest(ledger.Request{Placement: o.Placement, At: q.At, KnownPage: page.Known(), CampaignID: o.CampaignID, AdID: o.AdID})
+			s.config.Ledger.CountRequest(ledger.Request{Placement: o.Placement, At: q.At, KnownPage: page.Known, CampaignID: o.CampaignID, AdID: o.AdID})
 		}
 	}
 	*buffer = reply.end()
 	s.decisions[page.Context.Depth()].Add(1)
 	s.slots.Add(int64(q.slots))
 
-	setPublicHeaders(w.Header())
-	w.Header()["Content-Type"] = jsonType
+	header := w.Header()
+	setPublicHeaders(header)
+	header["Content-Type"], header["Date"] = jsonType, s.dates.at(q.At)
 	_, _ = w.Write(*buffer) // it fails only if the reader has gone
 }
 

@@ -15,8 +15,10 @@ type card struct {
 	ad   *auction.Ad
 	page *catalog.Page
 	// json opens the ad's object.
-	json, landing string
+	json, landing []byte
 	picture       market.ID
+	// room holds json and landing, unless they are unusually long.
+	room [560]byte
 }
 
 // cards keeps the latest card at each of its places. Ads and pages are replaced, never
@@ -34,8 +36,8 @@ func (c *cards) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card 
 }
 
 func newCard(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
-	var room [1024]byte
-	b := append(appendID(append(room[:0], `{"id":"`...), ad.ID), '"')
+	c := &card{ad: ad, page: page, picture: ad.Picture}
+	b := append(appendID(append(c.room[:0], `{"id":"`...), ad.ID), '"')
 	b = appendField(b, "headline", ad.Headline)
 	b = appendField(b, "body", ad.Body)
 	b = appendField(b, "advertiser", advertiserOf(ad))
@@ -51,8 +53,9 @@ func newCard(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
 	if ad.Banner {
 		b = append(b, `,"banner":true`...)
 	}
-	texts := string(append(b, ad.URL...))
-	return &card{ad: ad, page: page, json: texts[:len(b)], landing: texts[len(b):], picture: ad.Picture}
+	texts := append(b, ad.URL...)
+	c.json, c.landing = texts[:len(b)], texts[len(b):]
+	return c
 }
 
 // advertiserOf names the shop behind an affiliate link, rather than the account that added its feed.
@@ -69,7 +72,7 @@ func topicBehind(ad *auction.Ad, page *catalog.Page, topics *topic.Set) string {
 	if auction.NeedsFit(ad.Campaign.Kind) {
 		id = topics.Explain(&page.Profile, &ad.Profile).PageTopic
 	} else if len(ad.Campaign.Targeting.Topics) > 0 {
-		id = page.Profile.MainTopic()
+		id = page.MainTopic
 	}
 	if n, ok := topics.Number(id); ok {
 		return topics.All()[n].Name(page.Profile.Language)

@@ -38,6 +38,7 @@ type Server struct {
 	catalog  *catalog.Catalog
 	browsers traffic.Browsers
 	cards    cards
+	dates    dates
 	limiter  *traffic.Limiter
 	// decisions counts ad requests by the depth of their context.
 	decisions     []atomic.Int64
