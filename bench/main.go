@@ -21,7 +21,7 @@ import (
 
 var (
 	scale     = flag.Float64("scale", 1, "the network's size, as a share of 100,000 ads and 1,000,000 pages")
-	rounds    = flag.Int("rounds", 11, "interleaved rounds of each comparison")
+	rounds    = flag.Int("rounds", 21, "interleaved rounds of each comparison")
 	roundTime = flag.Duration("round", time.Second, "the length of a round of load")
 	warmUp    = flag.Duration("warm-up", time.Minute, "the load before decisions over all pages are measured")
 	only      = flag.String("only", "", "the parts to run, of: start, hot, all-pages, views, candidates, pages, model, reports")

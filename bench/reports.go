@@ -5,9 +5,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/trafny/trafny/internal/market"
@@ -28,20 +31,26 @@ func withEvents(ctx context.Context, n *network, events int, today market.Day) (
 	}
 	// The open database outlives its names.
 	defer os.RemoveAll(folder)
+	log.Printf("seeding %d events", events)
 	random := rand.New(rand.NewPCG(3, 0))
-	zipf, facts := rand.NewZipf(random, 1.1, 1, uint64(n.pages-1)), make([]tally.Fact, events/30)
-	err = db.Write(ctx, func(tx *store.Tx) error { return seedSites(ctx, tx) })
+	zipf := rand.NewZipf(random, 1.1, 1, uint64(n.pages-1))
+	err = db.Write(ctx, func(tx *store.Tx) error { return cmp.Or(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
 	for day := today - 29; day <= today && err == nil; day++ {
-		for i := range facts {
+		type pairing struct{ page, ad int }
+		views := map[pairing]int64{}
+		for range events / 30 {
 			page := int(zipf.Uint64())
-			ad := (page*7919 + random.IntN(3)*1009) % n.ads
-			facts[i] = tally.Fact{
-				Day: day, CampaignID: campaignID(ad / adsPerCampaign), AdID: adID(ad),
+			views[pairing{page, (page*7919 + random.IntN(3)*1009) % n.ads}]++
+		}
+		facts := make([]tally.Fact, 0, len(views))
+		for p, count := range views {
+			facts = append(facts, tally.Fact{
+				Day: day, CampaignID: campaignID(p.ad / adsPerCampaign), AdID: adID(p.ad),
 				Placement: market.Placement{
-					SiteID: siteID(page % sites), PageID: market.ID(page + 1), Slot: "main", Topic: n.topics.All()[page%n.topics.Len()].ID, Context: market.ContextPage, Country: "PL",
+					SiteID: siteID(p.page % sites), PageID: market.PageID(pageAt(p.page)), Slot: "main", Topic: n.topics.All()[p.page%n.topics.Len()].ID, Context: market.ContextPage, Country: "PL",
 				},
-				Amounts: [3]tally.Amount{{Measure: tally.Views, N: 1}, {Measure: tally.Spend, N: 4000}, {Measure: tally.Earned, N: 2800}},
-			}
+				Amounts: [3]tally.Amount{{Measure: tally.Views, N: count}, {Measure: tally.Spend, N: 4000 * count}, {Measure: tally.Earned, N: 2800 * count}},
+			})
 		}
 		sheets := tally.Sheets{}
 		err = cmp.Or(sheets.Spread(facts), db.Write(ctx, func(tx *store.Tx) error { return tx.AddSheets(ctx, sheets) }))
@@ -59,33 +68,53 @@ func measureReports(ctx context.Context, table *table, n *network) error {
 		}
 		defer stores[i].Close()
 	}
-	for _, report := range []struct {
+	var all []comparison
+	for _, s := range []struct {
 		name  string
 		scope store.ReportScope
-		by    tally.Dimension
-	}{
-		{"the network by day", store.ReportScope{}, tally.ByDay},
-		{"the network by site", store.ReportScope{}, tally.BySite},
-		{"the busiest site by page", store.ReportScope{SiteID: siteID(0)}, tally.ByPage},
-	} {
-		run := func(db *store.Store) func() error {
-			return func() (err error) {
-				for range 10 {
-					got, reportErr := db.Report(ctx, store.ReportQuery{ReportScope: report.scope, From: today - 29, To: today, By: report.by, Limit: 50})
-					if err = cmp.Or(err, reportErr); err == nil && got.Total.Views == 0 {
-						err = fmt.Errorf("the report of %s is empty", report.name)
-					}
-				}
-				return err
+	}{{"the network", store.ReportScope{}}, {"the busiest site", store.ReportScope{SiteID: siteID(0)}}, {"the busiest campaign", store.ReportScope{CampaignID: campaignID(0)}}} {
+		for _, by := range tally.Dimensions {
+			c, err := compareReport(ctx, stores, store.ReportQuery{ReportScope: s.scope, From: today - 29, To: today, By: by, Limit: 50})
+			if c.name = s.name + " by " + string(by); err != nil {
+				return fmt.Errorf("the report of %s: %w", c.name, err)
 			}
+			all = append(all, c)
 		}
-		seconds, err := timeEach(run(stores[0]), run(stores[1]))
-		if err != nil {
-			return err
+	}
+	add := func(work string, c comparison) {
+		table.add(work, "the same over a tenth as many", "2x its time or less", c.time <= 2, "%.2fx (%.1f ms), for %.1fx the rows", c.time, 1000*c.seconds, c.rows)
+	}
+	add(fmt.Sprintf("A 30-day report over %d events: %s", 10*events, all[0].name), all[0])
+	slices.SortFunc(all, func(a, b comparison) int { return cmp.Compare(b.time, a.time) })
+	for i, c := range all {
+		if c.time <= 2 {
+			add(fmt.Sprintf("The worst of the other %d kinds: %s", len(all)-i, c.name), c)
+			break
 		}
-		ratio := medianRatio(seconds[1], seconds[0])
-		table.add(fmt.Sprintf("A 30-day report over %d events: %s", 10*events, report.name), "the same over a tenth as many", "2x its time or less", ratio <= 2,
-			"%.2fx (%.1f ms)", ratio, 100*median(seconds[1]))
+		add("The same: "+c.name, c)
 	}
 	return nil
+}
+
+// comparison says how many times the time and the rows a report has over more events, and how long it takes then.
+type comparison struct {
+	name                string
+	time, rows, seconds float64
+}
+
+func compareReport(ctx context.Context, stores [2]*store.Store, query store.ReportQuery) (comparison, error) {
+	var reports [2]store.Report
+	run := func(i int) func() error {
+		return func() (err error) {
+			if reports[i], err = stores[i].Report(ctx, query); err == nil && reports[i].Total.Views == 0 {
+				err = errors.New("it is empty")
+			}
+			return err
+		}
+	}
+	seconds, err := timeEach(run(0), run(1))
+	if err != nil {
+		return comparison{}, err
+	}
+	return comparison{time: medianRatio(seconds[1], seconds[0]), rows: float64(reports[1].Count) / float64(reports[0].Count), seconds: median(seconds[1])}, nil
 }

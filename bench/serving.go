@@ -45,7 +45,8 @@ func (p *process) under(l load, least float64) contestant {
 
 type series struct{ perSecond, p99 []float64 }
 
-// interleave gives each contestant a round in turn, after one that does not count.
+// interleave gives each contestant a round in turn, after one that does not count. Give it two:
+// a paused server's timers run on, so each round also carries the periodic work of the pause before it.
 func interleave(contestants ...contestant) ([]series, error) {
 	all := make([]series, len(contestants))
 	for round := -1; round < *rounds; round++ {
@@ -99,7 +100,7 @@ func measureServing(ctx context.Context, table *table, n *network) (err error) {
 	for _, part := range []struct {
 		name    string
 		measure func(context.Context) error
-	}{{"hot", r.measureHot}, {"hot", r.measureBusy}, {"views", r.measureViews}, {"all-pages", r.measureAllPages}} {
+	}{{"hot", r.measureHot}, {"hot", r.measureFewAds}, {"hot", r.measureBusy}, {"views", r.measureViews}, {"all-pages", r.measureAllPages}} {
 		if wanted(part.name) {
 			if err := part.measure(ctx); err != nil {
 				return err
@@ -111,7 +112,20 @@ func measureServing(ctx context.Context, table *table, n *network) (err error) {
 	return err
 }
 
-func (r *rig) measureHot(ctx context.Context) error {
+func (r *rig) measureHot(context.Context) error {
+	hot := evenly(r.pages[:hotPages])
+	all, err := interleave(r.bare.under(hot.toBare(), 1), r.server.under(hot, leastGood))
+	if err != nil {
+		return err
+	}
+	bare, ours := all[0], all[1]
+	r.table.addRate("Decisions a second on 1,000 hot pages, 64 connections", "bare net/http, 900 bytes", 0.75, ours, bare)
+	p99 := medianRatio(ours.p99, bare.p99)
+	r.table.add("Their p99", "the same", "1.5x or less", p99 <= 1.5, "%.2fx (%.1f ms against %.1f ms)", p99, 1000*median(ours.p99), 1000*median(bare.p99))
+	return nil
+}
+
+func (r *rig) measureFewAds(ctx context.Context) error {
 	few := &network{ads: 1000, pages: hotPages, topics: r.network.topics, version: r.network.version}
 	if err := few.seed(ctx); err != nil {
 		return err
@@ -123,15 +137,11 @@ func (r *rig) measureHot(ctx context.Context) error {
 	hot := evenly(r.pages[:hotPages])
 	err = small.warmUp(hot)
 	// A thousand ads leave some topics with none in a language. An empty reply is cheaper, which only makes the comparison harder.
-	all, raceErr := interleave(small.under(hot, 0.6), r.bare.under(hot.toBare(), 1), r.server.under(hot, leastGood))
+	all, raceErr := interleave(small.under(hot, 0.6), r.server.under(hot, leastGood))
 	if err := errors.Join(err, raceErr, small.stop()); err != nil {
 		return err
 	}
-	atFew, bare, ours := all[0], all[1], all[2]
-	r.table.addRate("Decisions a second on 1,000 hot pages, 64 connections", "bare net/http, 900 bytes", 0.75, ours, bare)
-	p99 := medianRatio(ours.p99, bare.p99)
-	r.table.add("Their p99", "the same", "1.5x or less", p99 <= 1.5, "%.2fx (%.1f ms against %.1f ms)", p99, 1000*median(ours.p99), 1000*median(bare.p99))
-	r.table.addRate(fmt.Sprintf("Hot decisions at %d ads", r.network.ads), "at 1,000 ads", 0.9, ours, atFew)
+	r.table.addRate(fmt.Sprintf("Hot decisions at %d ads", r.network.ads), "at 1,000 ads", 0.9, all[1], all[0])
 	return nil
 }
 

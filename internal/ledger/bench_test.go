@@ -17,7 +17,6 @@ import (
 	"github.com/trafny/trafny/internal/offer"
 	"github.com/trafny/trafny/internal/store"
 	"github.com/trafny/trafny/internal/store/storetest"
-	"github.com/trafny/trafny/internal/tally"
 )
 
 // cpuTime is what the process has used, which other work on the machine changes far less than the clock's time.
@@ -135,45 +134,4 @@ func BenchmarkFlushRequests(b *testing.B) {
 		n.flush()
 	}
 	b.ReportMetric(float64((cpuTime()-before).Milliseconds())/float64(b.N), "cpu-ms/flush")
-}
-
-// BenchmarkReport compares 30-day reports over 10 million events with the same over 1 million.
-// The events go straight into the totals, since billing them would take minutes.
-func BenchmarkReport(b *testing.B) {
-	few, many := newNetwork(b, storetest.SQLite(b), 5000), newNetwork(b, storetest.SQLite(b), 5000)
-	for n, events := range map[*network]int{few: 1_000_000, many: 10_000_000} {
-		facts := make([]tally.Fact, events/30)
-		for day := n.today() - 29; day <= n.today(); day++ {
-			for i := range facts {
-				o := n.view().Offer
-				facts[i] = tally.Fact{Day: day, Placement: o.Placement, CampaignID: o.CampaignID, AdID: o.AdID, Amounts: [3]tally.Amount{
-					{Measure: tally.Views, N: 1}, {Measure: tally.Spend, N: 2000}, {Measure: tally.Earned, N: 1400},
-				}}
-			}
-			sheets := tally.Sheets{}
-			n.must(sheets.Spread(facts))
-			n.write(func(tx *store.Tx) error { return tx.AddSheets(n.ctx, sheets) })
-		}
-	}
-	for name, scope := range map[string]func(*network) store.ReportScope{
-		"network":  func(*network) store.ReportScope { return store.ReportScope{} },
-		"site":     func(n *network) store.ReportScope { return store.ReportScope{SiteID: n.pages[0].SiteID} },
-		"campaign": func(n *network) store.ReportScope { return store.ReportScope{CampaignID: n.campaigns[0]} },
-	} {
-		for _, by := range tally.Dimensions {
-			b.Run(name+"/"+string(by), func(b *testing.B) {
-				took := map[*network]time.Duration{}
-				for b.Loop() {
-					for _, n := range []*network{few, many} {
-						before := cpuTime()
-						_, err := n.db.Report(n.ctx, store.ReportQuery{ReportScope: scope(n), From: n.today() - 29, To: n.today(), By: by, Limit: 50})
-						took[n] += cpuTime() - before
-						n.must(err)
-					}
-				}
-				b.ReportMetric(float64(took[many])/float64(took[few]), "times-1M")
-				b.ReportMetric(float64(took[many].Microseconds())/1000/float64(b.N), "cpu-ms/10M")
-			})
-		}
-	}
 }
