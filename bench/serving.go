@@ -65,7 +65,7 @@ func interleave(contestants ...contestant) ([]series, error) {
 
 func (t *table) addRate(work, against string, least float64, ours, theirs series) {
 	ratio := medianRatio(ours.perSecond, theirs.perSecond)
-	t.add(work, against, fmt.Sprintf("%gx or more", least), ratio >= least, "%.2fx (%.0f/s against %.0f/s)", ratio, median(ours.perSecond), median(theirs.perSecond))
+	t.add(work, against, fmt.Sprintf("%gx or more", least), ratio >= least, "%.3fx (%.0f/s against %.0f/s)", ratio, median(ours.perSecond), median(theirs.perSecond))
 }
 
 func measureServing(ctx context.Context, table *table, n *network) (err error) {
