@@ -12,6 +12,9 @@ import (
 	"github.com/trafny/trafny/internal/topic"
 )
 
+// adTextsPerAccount bounds the model's work on ads that are written or edited one by one, in a throttleWindow.
+const adTextsPerAccount = 2000
+
 // AdChange holds what is to be changed in an ad. A nil field stays as it is.
 // A change of anything but Price and Paused needs the operator's approval again.
 type AdChange struct {
@@ -82,7 +85,7 @@ func (s *Service) AddAd(ctx context.Context, actor Actor, campaignID market.ID, 
 	if err := s.applyAd(actor, want, &ad); err != nil {
 		return OwnAd{}, err
 	}
-	if err := s.profileAd(&ad, campaign.Kind); err != nil {
+	if err := s.profileAd(ctx, actor, &ad, campaign.Kind); err != nil {
 		return OwnAd{}, err
 	}
 	return change(ctx, s, func(tx *store.Tx) (OwnAd, error) {
@@ -108,7 +111,7 @@ func (s *Service) UpdateAd(ctx context.Context, actor Actor, id market.ID, want 
 		return OwnAd{}, err
 	}
 	if !draft.SameCreative(&seen) {
-		if err := s.profileAd(&draft, campaign.Kind); err != nil {
+		if err := s.profileAd(ctx, actor, &draft, campaign.Kind); err != nil {
 			return OwnAd{}, err
 		}
 	}
@@ -178,7 +181,10 @@ func (s *Service) applyAd(actor Actor, want AdChange, ad *market.Ad) error {
 }
 
 // profileAd finds what an ad is about, and refuses one that must fit its pages and never could.
-func (s *Service) profileAd(ad *market.Ad, kind market.Kind) error {
+func (s *Service) profileAd(ctx context.Context, actor Actor, ad *market.Ad, kind market.Kind) error {
+	if err := s.ration(ctx, actor, "ad", adTextsPerAccount); err != nil {
+		return err
+	}
 	ad.Profile = s.cfg.Matcher.Ad(ad).Profile
 	if auction.NeedsFit(kind) && !s.hasClearTopic(&ad.Profile) {
 		return market.Invalidf("topics", "the text does not say clearly what this ad is about: choose a topic for it")

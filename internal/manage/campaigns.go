@@ -87,7 +87,7 @@ func (s *Service) draftCampaign(ctx context.Context, actor Actor, want NewCampai
 		return campaign, nil, err
 	}
 	for i := range ads {
-		if err := s.profileAd(&ads[i], campaign.Kind); err != nil {
+		if err := s.profileAd(ctx, actor, &ads[i], campaign.Kind); err != nil {
 			return campaign, nil, err
 		}
 	}

@@ -46,7 +46,7 @@ func (s *Service) BookSponsorship(ctx context.Context, actor Actor, want Booking
 	}
 	ads := make([]market.Ad, len(want.Ads))
 	for i := range ads {
-		if err := cmp.Or(s.applyAd(actor, want.Ads[i], &ads[i]), s.profileAd(&ads[i], market.Sponsorship)); err != nil {
+		if err := cmp.Or(s.applyAd(actor, want.Ads[i], &ads[i]), s.profileAd(ctx, actor, &ads[i], market.Sponsorship)); err != nil {
 			return Sponsorship{}, err
 		}
 	}
