@@ -49,6 +49,7 @@ type Catalog struct {
 
 	pages       *otter.Cache[market.ID, *Page]
 	sections    *otter.Cache[sectionKey, *section]
+	editions    atomic.Uint64
 	loading     atomic.Int64
 	idleLoaders chan func()
 	// pageEpoch rises whenever any page changes, which may change the sections that unread pages lean on.

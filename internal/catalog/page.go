@@ -21,6 +21,8 @@ const noticeInterval = 30 * time.Second
 type Page struct {
 	// What every request reads comes first, and some of it is copied here: a decision mostly waits for memory.
 	shortlist atomic.Pointer[Shortlist]
+	// Edition differs between any two Page values, and so names one without keeping it in memory.
+	Edition uint64
 	// MainTopic is that of Profile.
 	MainTopic string
 	// dueAt is Record.DueAt in Unix milliseconds.
@@ -155,7 +157,7 @@ func (c *Catalog) Original(page *Page, now time.Time) *Page {
 
 // build reads a page. If the store does not answer, the record that old held stands in.
 func (c *Catalog) build(ctx context.Context, site *market.Site, address market.PageURL, language string, old *Page, now time.Time) *Page {
-	page := &Page{Page: auction.Page{Site: site, Path: address.Path}, Address: address, builtAt: now, epoch: c.pageEpoch.Load()}
+	page := &Page{Page: auction.Page{Site: site, Path: address.Path}, Edition: c.editions.Add(1), Address: address, builtAt: now, epoch: c.pageEpoch.Load()}
 	if old != nil {
 		page.noticed.Store(old.noticed.Load())
 	}

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -123,6 +124,11 @@ func (c *serveCommand) Run(ctx context.Context, env *env) error {
 	}
 	// The rest is for what the Go runtime does not count: the binary and SQLite's caches.
 	debug.SetMemoryLimit(c.Memory << 20 * 8 / 10)
+	// Within that limit, collect half as often as Go would: each time goes through every ad. A quiet
+	// node stays small all the same, since Go collects every two minutes.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	listener, err := listen(ctx, "--listen", c.Listen)
 	if err != nil {
 		return err

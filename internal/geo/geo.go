@@ -60,6 +60,9 @@ func (l *Locator) Close() error {
 	return l.file.Close()
 }
 
+// UsesAddress reports whether Locate has any use for a client's address.
+func (l *Locator) UsesAddress() bool { return l.file != nil }
+
 // Locate returns the place of a client. The headers count only if it came through a trusted proxy.
 func (l *Locator) Locate(address netip.Addr, proxied bool, header http.Header) Place {
 	if proxied && l.config.CountryHeader != "" {

@@ -17,7 +17,7 @@ type chore struct {
 }
 
 const (
-	restFactor = 60
+	restFactor = 120
 	tick       = 250 * time.Millisecond
 	// choreTimeout ends work on a connection that has silently died.
 	choreTimeout = 10 * time.Minute

@@ -51,7 +51,7 @@ func (p *Panel) signOut(v *visit) error {
 }
 
 func (v *visit) client() manage.Client {
-	address, _ := v.panel.cfg.Proxies.Client(v.r)
+	address := v.panel.cfg.Proxies.Client(v.r)
 	var label []string
 	// Each list goes from the most particular mark: Edge also says Chrome, and Android also says Linux.
 	for _, marks := range [][][2]string{

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"net/http"
+	"net/netip"
 	"slices"
 	"sync"
 
@@ -79,8 +80,11 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) reader(r *http.Request, browser traffic.Browser) market.Reader {
-	address, proxied := s.config.Proxies.Client(r)
-	place := s.config.Locator.Locate(address, proxied, r.Header)
+	var address netip.Addr
+	if s.config.Locator.UsesAddress() {
+		address = s.config.Proxies.Client(r)
+	}
+	place := s.config.Locator.Locate(address, s.config.Proxies.Carried(r), r.Header)
 	return market.Reader{Country: place.Country, Region: place.Region, City: place.City, Device: browser.Device}
 }
 

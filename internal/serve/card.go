@@ -12,8 +12,8 @@ import (
 // card is what every reply says of one ad on one page. Its texts lie side by side,
 // since fetching them from all over memory took longer than the rest of a decision.
 type card struct {
-	ad   *auction.Ad
-	page *catalog.Page
+	ad      *auction.Ad
+	edition uint64
 	// json opens the ad's object.
 	json, landing []byte
 	picture       market.ID
@@ -22,13 +22,13 @@ type card struct {
 }
 
 // cards keeps the latest card at each of its places. Ads and pages are replaced, never
-// changed, so a card is good while both pointers are. The zero value is ready.
+// changed, so a card is good while its ad and its page's edition are. The zero value is ready.
 type cards [1 << 14]atomic.Pointer[card]
 
 func (c *cards) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
 	place := &c[uint64(ad.ID^page.ID)%uint64(len(c))]
 	kept := place.Load()
-	if kept == nil || kept.ad != ad || kept.page != page {
+	if kept == nil || kept.ad != ad || kept.edition != page.Edition {
 		kept = newCard(ad, page, topics)
 		place.Store(kept)
 	}
@@ -36,7 +36,7 @@ func (c *cards) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card 
 }
 
 func newCard(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
-	c := &card{ad: ad, page: page, picture: ad.Picture}
+	c := &card{ad: ad, edition: page.Edition, picture: ad.Picture}
 	b := append(appendID(append(c.room[:0], `{"id":"`...), ad.ID), '"')
 	b = appendField(b, "headline", ad.Headline)
 	b = appendField(b, "body", ad.Body)

@@ -72,7 +72,7 @@ func (s *Server) judge(r *http.Request, kind market.EventKind, o *offer.Offer) m
 	if rejection := traffic.JudgeEvent(r, browser, kind, o, site, now); rejection != "" {
 		return rejection
 	}
-	if address, _ := s.config.Proxies.Client(r); !s.limiter.Allow(address, browser, kind, now) {
+	if !s.limiter.Allow(s.config.Proxies.Client(r), browser, kind, now) {
 		return market.RejectTooMany
 	}
 	return ""

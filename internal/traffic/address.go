@@ -14,26 +14,29 @@ func (p Proxies) trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-// Client returns the address of whoever made the request, and whether it came through one of the proxies.
+// Carried reports whether a request came through one of the proxies.
+func (p Proxies) Carried(r *http.Request) bool { return len(p) > 0 && p.trusts(parseHop(r.RemoteAddr)) }
+
+// Client returns the address of whoever made the request.
 // X-Forwarded-For is read from its end, since a client can write anything at its start.
-func (p Proxies) Client(r *http.Request) (address netip.Addr, proxied bool) {
-	address = parseHop(r.RemoteAddr)
+func (p Proxies) Client(r *http.Request) netip.Addr {
+	address := parseHop(r.RemoteAddr)
 	if !p.trusts(address) {
-		return address, false
+		return address
 	}
 	for _, line := range slices.Backward(r.Header["X-Forwarded-For"]) {
 		for line != "" {
 			comma := strings.LastIndexByte(line, ',')
 			hop := parseHop(strings.TrimSpace(line[comma+1:]))
 			if !hop.IsValid() {
-				return address, true
+				return address
 			}
 			if address, line = hop, line[:max(comma, 0)]; !p.trusts(address) {
-				return address, true
+				return address
 			}
 		}
 	}
-	return address, true
+	return address
 }
 
 // parseHop reads an address with or without a port. It gives the zero Addr for anything else.

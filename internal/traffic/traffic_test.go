@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,9 +77,9 @@ func TestForwardedAddressesCountOnlyFromProxies(t *testing.T) {
 		{"10.0.0.1:1", "198.51.100.1, unknown", "10.0.0.1"},
 		{"10.0.0.1:1", "", "10.0.0.1"},
 	} {
-		got, _ := proxies.Client(&http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.forwarded}}})
-		if got.String() != c.want {
-			t.Errorf("%+v: got %s", c, got)
+		r := &http.Request{RemoteAddr: c.peer, Header: http.Header{"X-Forwarded-For": {c.forwarded}}}
+		if got, carried := proxies.Client(r), proxies.Carried(r); got.String() != c.want || carried != strings.Contains(c.peer, "10.0.0.1") {
+			t.Errorf("%+v: got %s, carried %v", c, got, carried)
 		}
 	}
 }
