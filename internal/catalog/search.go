@@ -65,7 +65,8 @@ func (x *index) search(s search) *Shortlist {
 	}
 	list.Sponsors, list.Ranked = s.sponsors(general.lists[kindPlace(market.Sponsorship)]), s.best
 	list.complete, list.crowded = len(s.best) < s.size, s.crowded
-	list.shelves = append(shelves, uint16(x.generalShelf()))
+	shelves = append(shelves, uint16(x.generalShelf()))
+	list.shelves = shelves
 	list.checked.Store(x.generation)
 	return list
 }

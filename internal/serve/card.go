@@ -53,8 +53,9 @@ func newCard(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *card {
 	if ad.Banner {
 		b = append(b, `,"banner":true`...)
 	}
-	texts := append(b, ad.URL...)
-	c.json, c.landing = texts[:len(b)], texts[len(b):]
+	end := len(b)
+	b = append(b, ad.URL...)
+	c.json, c.landing = b[:end], b[end:]
 	return c
 }
 
