@@ -144,5 +144,6 @@ func (a *App) measureServing(out samples) {
 	add(out, "catalog_sites", "Sites in memory.", held.Sites)
 	add(out, "catalog_ads", "Running ads in memory.", held.Ads)
 	add(out, "catalog_pages", "Pages in memory.", held.Pages)
+	add(out, "catalog_summaries", "Summaries of pages that have left memory.", held.Summaries)
 	add(out, "catalog_age_seconds", "The time since the node last heard from the database.", a.config.Now().Sub(held.SyncedAt).Seconds())
 }

@@ -67,10 +67,9 @@ var bases = map[market.Context]string{market.ContextSection: "section", market.C
 func appendReason(b []byte, ad *auction.Ad, page *catalog.Page, topics *topic.Set) []byte {
 	var why fit.Reason
 	if auction.NeedsFit(ad.Campaign.Kind) {
-		why = fit.Explain(topics, &page.Profile, &ad.Profile, ad.Headline, ad.Body)
+		why = fit.Explain(topics, &page.Fullest().Profile, &ad.Profile, ad.Headline, ad.Body)
 	}
-	// Anyone may ask for a page's ads, and the page may be for members only.
-	if !page.Record.Public || page.Record.Pushed != nil {
+	if !page.PublicWords {
 		why.Words = nil
 	}
 	// What an ad sells is called for by the page's topics.

@@ -33,17 +33,18 @@ func (m Match) Serves() bool { return m.Fit >= Floor }
 // Weight is what the auction multiplies the ad's value by.
 func (m Match) Weight() float32 { return m.Fit * m.Boost }
 
-// Ad is an ad's profile, made ready for matching. What a search reads of every ad comes first.
+// Ad is an ad's profile, made ready for matching. A search reads the profile itself for few ads.
 type Ad struct {
-	aim         topic.Aim
-	kinds       [3]uint16
-	kindWeights [3]float32
-	// doubt is what is taken off the second opinion, as far as the ad may be for one item and not for a whole range.
-	doubt float32
+	aim   topic.Aim
+	kinds [3]uint16
 	// byTopic is set for an ad that is taken at its topics' word: a person chose them, or nothing else is known of it.
 	byTopic, hasVector bool
-	vector             market.Vector
-	profile            *market.Profile
+	kindWeights        [3]float32
+	// doubt is what is taken off the second opinion, as far as the ad may be for one item and not for a whole range.
+	doubt float32
+	// signs is a copy of the first plane of the profile's vector.
+	signs   [6]uint64
+	profile *market.Profile
 }
 
 // NewAd prepares an ad. The profile must not change afterwards.
@@ -58,7 +59,7 @@ func NewAd(set *topic.Set, profile *market.Profile) Ad {
 	ownTopic := ad.aim.Weights[0] > 0 && set.Suited(int(ad.aim.Topics[0])).Apt == nil
 	ad.byTopic = profile.Declared || ownTopic || len(profile.Terms) == 0
 	if ad.hasVector = profile.Vector != nil; ad.hasVector {
-		ad.vector = *profile.Vector
+		ad.signs = profile.Vector[0]
 	}
 	return ad
 }
@@ -128,18 +129,24 @@ func (p *Page) Match(ad *Ad) Match {
 // Signs returns all that speaks for or against an ad on the page.
 func (p *Page) Signs(ad *Ad) Signs {
 	var shared overlap
-	page := p.profile.Terms
-	for _, term := range ad.profile.Terms {
-		for len(page) > 0 && page[0].Hash < term.Hash {
-			page = page[1:]
-		}
-		if len(page) > 0 && page[0].Hash == term.Hash {
-			shared.add(page[0], term.Text, term.Title)
-		}
-	}
-	signs := p.quickSigns(ad, shared)
+	eachShared(p.profile, ad.profile, func(onPage, inAd market.Term) { shared.add(onPage, inAd.Text, inAd.Title) })
+	var signs Signs
+	p.quickSigns(ad, shared, &signs)
 	p.finishSigns(ad, &signs)
 	return signs
+}
+
+// eachShared visits the terms that a page and an ad both have.
+func eachShared(page, ad *market.Profile, visit func(onPage, inAd market.Term)) {
+	left := page.Terms
+	for _, term := range ad.Terms {
+		for len(left) > 0 && left[0].Hash < term.Hash {
+			left = left[1:]
+		}
+		if len(left) > 0 && left[0].Hash == term.Hash {
+			visit(left[0], term)
+		}
+	}
 }
 
 // overlap adds up the terms that a page and an ad share. Its sums are whole numbers, so their order cannot change a fit.
@@ -151,30 +158,30 @@ func (o *overlap) add(page market.Term, adText, adTitle uint16) {
 	o.headline += uint32(adTitle) * uint32(adTitle) >> 8
 }
 
-func (o overlap) signs() Signs {
+// signs returns those of Signs that have these names.
+func (o overlap) signs() (words, title, headline float32) {
 	const unit = 1.0 / (1 << 24)
 	if o.text == 0 {
-		return Signs{}
+		return 0, 0, 0
 	}
-	return Signs{Words: sqrt(float32(o.text) * unit), Title: sqrt(float32(o.title) * unit), Headline: float32(o.headline) * unit}
+	return sqrt(float32(o.text) * unit), sqrt(float32(o.title) * unit), float32(o.headline) * unit
 }
 
-// quickSigns returns the signs that need neither the vectors nor the ad's profile.
-func (p *Page) quickSigns(ad *Ad, shared overlap) Signs {
-	signs := shared.signs()
+// quickSigns fills in the signs that need neither the vectors nor the ad's profile.
+func (p *Page) quickSigns(ad *Ad, shared overlap, signs *Signs) {
+	signs.Words, signs.Title, signs.Headline = shared.signs()
 	signs.Topic = p.reach.Fit(&ad.aim)
-	for i, weight := range ad.kindWeights {
-		kind := &p.kinds[ad.kinds[i]]
-		signs.Apt += weight * kind.apt
-		signs.Acceptable += weight * kind.acceptable
-		signs.Cued += weight * kind.cued
+	var apt, acceptable, cued float32
+	for i := range ad.kinds {
+		kind, weight := &p.kinds[ad.kinds[i]], ad.kindWeights[i]
+		apt, acceptable, cued = apt+weight*kind.apt, acceptable+weight*kind.acceptable, cued+weight*kind.cued
 	}
-	return signs
+	signs.Apt, signs.Acceptable, signs.Cued = apt, acceptable, cued
 }
 
 func (p *Page) finishSigns(ad *Ad, signs *Signs) {
 	if p.profile.Vector != nil && ad.hasVector {
-		signs.Meaning = cosine(p.profile.Vector, &ad.vector)
+		signs.Meaning = cosine(p.profile.Vector, ad.profile.Vector)
 	}
 	if here := p.profile.Countries; len(here) > 0 && len(ad.profile.Countries) > 0 {
 		signs.Elsewhere = !slices.ContainsFunc(ad.profile.Countries, func(code string) bool { return slices.Contains(here, code) })

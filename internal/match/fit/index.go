@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/trafny/trafny/internal/match/topic"
@@ -13,17 +14,20 @@ import (
 // Searches may run side by side, but not beside a change.
 type Index[T any] struct {
 	set             *topic.Set
-	entries         []entry[T]
 	byKind, byTopic [][]posting
 	byTerm          map[uint32][]posting
-	// bands has each entry's band, and inBand how many entries each band has.
-	bands   []band
-	inBand  [bandCount]int32
-	removed int
+	// bands holds each band's ads side by side, so that a search stays within little memory at a time.
+	bands          [bandCount][]entry[T]
+	added, removed int
 }
 
-// Slot is an ad's place in an Index. It holds until the next Compact that does anything.
+// Slot is an ad's band in an Index, and its place in that band. It holds until the next Compact that does anything.
 type Slot uint32
+
+const placeBits = 24
+
+func (s Slot) band() band    { return band(s >> placeBits) }
+func (s Slot) place() uint32 { return uint32(s) & (1<<placeBits - 1) }
 
 // Bid is what a search needs to know of an ad's place in the auction.
 type Bid[T any] struct {
@@ -34,11 +38,13 @@ type Bid[T any] struct {
 	Item  T
 }
 
+// entry is zero once its ad is removed.
 type entry[T any] struct {
 	Bid[T]
-	live bool
-	ad   Ad
+	ad Ad
 }
+
+func (e *entry[T]) live() bool { return e.ad.profile != nil }
 
 // posting is an ad in a list. In a term's list it has the term's weights.
 type posting struct {
@@ -59,11 +65,11 @@ func bandOf(value float32) band {
 func (b band) top() float32 { return float32(math.Exp2(float64(int(b)-bandOfOne) / 4)) }
 
 // post puts an ad at the end of its band in a list. Each lower band makes room by moving its first posting to its end.
-func (x *Index[T]) post(list []posting, p posting) []posting {
+func post(list []posting, p posting) []posting {
 	list = append(list, p)
-	for hole := len(list) - 1; hole > 0 && x.bands[list[hole-1].slot] < x.bands[p.slot]; {
-		lower := x.bands[list[hole-1].slot]
-		first := sort.Search(hole, func(i int) bool { return x.bands[list[i].slot] <= lower })
+	for hole := len(list) - 1; hole > 0 && list[hole-1].slot.band() < p.slot.band(); {
+		lower := list[hole-1].slot.band()
+		first := sort.Search(hole, func(i int) bool { return list[i].slot.band() <= lower })
 		list[hole], list[first], hole = list[first], p, first
 	}
 	return list
@@ -84,21 +90,22 @@ const (
 
 // Add adds an ad.
 func (x *Index[T]) Add(ad Ad, bid Bid[T]) Slot {
-	slot := Slot(len(x.entries))
-	x.entries, x.bands = append(x.entries, entry[T]{bid, true, ad}), append(x.bands, bandOf(bid.Value))
-	x.inBand[x.bands[slot]]++
+	b := bandOf(bid.Value)
+	slot := Slot(b)<<placeBits | Slot(len(x.bands[b]))
+	x.bands[b] = append(x.bands[b], entry[T]{bid, ad})
+	x.added++
 	for i, weight := range ad.kindWeights {
 		if weight >= listedWeight || i == 0 && weight > 0 {
-			x.byKind[ad.kinds[i]] = x.post(x.byKind[ad.kinds[i]], posting{slot: slot})
+			x.byKind[ad.kinds[i]] = post(x.byKind[ad.kinds[i]], posting{slot: slot})
 		}
 	}
 	for i, weight := range ad.aim.Weights {
 		if weight > 0 && ad.byTopic || weight >= listedWeight && ad.doubt < mostDoubt {
-			x.byTopic[ad.aim.Topics[i]] = x.post(x.byTopic[ad.aim.Topics[i]], posting{slot: slot})
+			x.byTopic[ad.aim.Topics[i]] = post(x.byTopic[ad.aim.Topics[i]], posting{slot: slot})
 		}
 	}
 	for _, term := range ad.profile.Terms {
-		x.byTerm[term.Hash] = x.post(x.byTerm[term.Hash], posting{slot, term.Text, term.Title})
+		x.byTerm[term.Hash] = post(x.byTerm[term.Hash], posting{slot, term.Text, term.Title})
 	}
 	return slot
 }
@@ -106,34 +113,38 @@ func (x *Index[T]) Add(ad Ad, bid Bid[T]) Slot {
 // mostDoubt is the doubt from which an ad's topics cannot carry it over the floor.
 const mostDoubt = 4
 
+func (x *Index[T]) at(slot Slot) *entry[T] { return &x.bands[slot.band()][slot.place()] }
+
 // SetBid changes all but an ad's profile, and returns its slot from now on.
 func (x *Index[T]) SetBid(slot Slot, bid Bid[T]) Slot {
 	// A band need only be high enough, so an ad that falls a little stays where it is.
-	if old, now := int(x.bands[slot]), int(bandOf(bid.Value)); now <= old && now >= old-1 {
-		x.entries[slot].Bid = bid
+	if old, now := int(slot.band()), int(bandOf(bid.Value)); now <= old && now >= old-1 {
+		x.at(slot).Bid = bid
 		return slot
 	}
-	ad := x.entries[slot].ad
+	ad := x.at(slot).ad
 	x.Remove(slot)
 	return x.Add(ad, bid)
 }
 
 // Remove takes an ad out. Its postings stay until Compact.
 func (x *Index[T]) Remove(slot Slot) {
-	x.entries[slot] = entry[T]{}
+	*x.at(slot) = entry[T]{}
 	x.removed++
 }
 
 // Compact makes the index anew once a third of it has been removed, and then gives moved each ad's new slot.
 func (x *Index[T]) Compact(moved func(T, Slot)) {
-	if x.removed*3 <= len(x.entries) {
+	if x.removed*3 <= x.added {
 		return
 	}
-	old := x.entries
+	old := x.bands
 	*x = *NewIndex[T](x.set)
-	for i := range old {
-		if e := &old[i]; e.live {
-			moved(e.Item, x.Add(e.ad, e.Bid))
+	for _, entries := range slices.Backward(old[:]) {
+		for i := range entries {
+			if e := &entries[i]; e.live() {
+				moved(e.Item, x.Add(e.ad, e.Bid))
+			}
 		}
 	}
 }

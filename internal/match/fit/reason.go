@@ -42,25 +42,39 @@ func Explain(set *topic.Set, page, ad *market.Profile, texts ...string) Reason {
 	return reason
 }
 
+// AppendTellingTerms appends the hashes of the terms behind Reason.Words, the most telling first. The page's other terms have no part in those words.
+func AppendTellingTerms(hashes []uint32, page, ad *market.Profile) []uint32 {
+	type telling struct {
+		hash   uint32
+		weight float32
+	}
+	shared := make([]telling, 0, 16)
+	eachShared(page, ad, func(onPage, inAd market.Term) {
+		if weight := float32(onPage.Text) * float32(inAd.Text) / (market.TermScale * market.TermScale); weight >= tellingWord {
+			shared = append(shared, telling{inAd.Hash, weight})
+		}
+	})
+	slices.SortStableFunc(shared, func(a, b telling) int { return cmp.Compare(b.weight, a.weight) })
+	for _, term := range shared[:min(len(shared), maxWords)] {
+		hashes = append(hashes, term.hash)
+	}
+	return hashes
+}
+
 // SharedWords returns Reason.Words alone.
 func SharedWords(page, ad *market.Profile, texts ...string) []string {
-	weightOf := func(hash uint32) float32 {
-		return float32(page.Term(hash).Text) * float32(ad.Term(hash).Text) / (market.TermScale * market.TermScale)
-	}
-	var shared []uint32
-	for _, term := range ad.Terms {
-		if weightOf(term.Hash) >= tellingWord {
-			shared = append(shared, term.Hash)
-		}
-	}
-	if shared == nil {
+	shared := AppendTellingTerms(make([]uint32, 0, maxWords), page, ad)
+	if len(shared) == 0 {
 		return nil
 	}
-	slices.SortFunc(shared, func(a, b uint32) int { return cmp.Compare(weightOf(b), weightOf(a)) })
-	found := make([]string, min(len(shared), maxWords))
+	found := make([]string, len(shared))
+	var room [48]words.Word
 	for _, text := range texts {
-		for _, word := range words.Split(text) {
-			if i := slices.Index(shared[:len(found)], words.Stem(word.Text, page.Language)); i >= 0 && found[i] == "" {
+		if !slices.Contains(found, "") {
+			break
+		}
+		for _, word := range words.Append(room[:0], text) {
+			if i := slices.Index(shared, words.Stem(word.Text, page.Language)); i >= 0 && found[i] == "" {
 				found[i] = word.Text
 			}
 		}

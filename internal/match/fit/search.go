@@ -13,8 +13,10 @@ type Bars struct{ Any, Group float32 }
 
 // scratch is one search's memory. Between searches, every mark is zero.
 type scratch struct {
-	marks               []mark
-	candidates, touched []Slot
+	// marks goes by the places in the band that is being read, and touched lists those that are not zero.
+	marks      []mark
+	touched    []uint32
+	candidates []candidate
 	// lists are the unread parts of the kinds' and topics' lists, the likeliest first, and terms those of the page's terms.
 	lists [][]posting
 	terms []termList
@@ -27,7 +29,19 @@ type termList struct {
 
 type mark struct {
 	overlap
-	listed bool
+	flags uint32
+}
+
+const (
+	touchedFlag = 1 << iota
+	// listedFlag marks an ad that is in a kind's or a topic's list.
+	listedFlag
+)
+
+type candidate struct {
+	overlap
+	place uint32
+	value float32
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -37,9 +51,6 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // whose vector is much closer to the page's than their signs or their words suggest.
 func (x *Index[T]) Search(page *Page, bar float32, visit func(T, Match) Bars) {
 	s := scratches.Get().(*scratch)
-	if len(s.marks) < len(x.entries) {
-		s.marks = make([]mark, len(x.entries)+len(x.entries)/8)
-	}
 	x.openLists(page, s)
 	ceiling := page.ceiling()
 	var groups [64]struct {
@@ -47,29 +58,34 @@ func (x *Index[T]) Search(page *Page, bar float32, visit func(T, Match) Bars) {
 		bar   float32
 	}
 	for b := bandCount - 1; b >= 0; b-- {
-		if x.inBand[b] == 0 {
+		entries := x.bands[b]
+		if len(entries) == 0 {
 			continue
 		}
 		top := band(b).top()
 		if top*MaxBoost < bar {
 			break
 		}
-		if top*ceiling.weight(overlap{}) < bar {
+		if top*ceiling < bar {
 			s.lists = s.lists[:0] // only ads that share words can still win
 		}
-		for _, slot := range s.gather(x.bands, band(b)) {
-			e, shared := &x.entries[slot], s.marks[slot].overlap
-			if s.marks[slot] = (mark{}); top*ceiling.weight(shared) < bar {
-				continue // without the wait for the entry's memory
+		candidates := s.gather(band(b), len(entries))
+		// A loop that does nothing else lets the processor wait for many entries' memory at once.
+		for i := range candidates {
+			if e := &entries[candidates[i].place]; e.live() {
+				candidates[i].value = e.Value
 			}
+		}
+		for _, c := range candidates {
+			e := &entries[c.place]
 			need, known := bar, &groups[e.Group%uint32(len(groups))]
 			if known.group == e.Group {
 				need = max(need, known.bar)
 			}
-			if !e.live || e.Value*MaxBoost < need {
+			if c.value*MaxBoost < need || !e.live() {
 				continue
 			}
-			if match, ok := page.reaches(&e.ad, shared, e.Value, need); ok {
+			if match, ok := page.reaches(&e.ad, c.overlap, c.value, need); ok {
 				bars := visit(e.Item, match)
 				bar, known.group, known.bar = bars.Any, e.Group, bars.Group
 			}
@@ -78,18 +94,13 @@ func (x *Index[T]) Search(page *Page, bar float32, visit func(T, Match) Bars) {
 	scratches.Put(s) // not after a panic, which leaves marks behind
 }
 
-// ceiling bounds the weight that an ad can have on a page, from the words that they share alone.
-type ceiling struct {
-	// others is the most log-odds that all other signs can give.
-	others float32
-}
-
-// mostMeaning is the highest cosine that is expected of a page and an ad that share no words. It rises by half of Signs.Words.
+// mostMeaning is the highest cosine that is expected of a page and an ad that share no words.
 const mostMeaning = 0.45
 
-func (p *Page) ceiling() ceiling {
+// ceiling is the most weight that an ad can have on the page if they share no words.
+func (p *Page) ceiling() float32 {
 	reach := slices.Max(p.reach)
-	c := ceiling{others: floorOdds + offerByTopic*(reach-topic.Close)/2} // that of an ad which goes by its topics
+	most := floorOdds + offerByTopic*(reach-topic.Close)/2 // the log-odds of an ad which goes by its topics
 	for _, w := range [...]*weights{&withModel, &byTerms, &unread} {
 		if (w == &unread) == p.read() {
 			continue
@@ -98,23 +109,17 @@ func (p *Page) ceiling() ceiling {
 		for _, kind := range p.kinds {
 			kinds = max(kinds, w.apt*kind.apt+w.acceptable*kind.acceptable+w.cued*kind.cued)
 		}
-		c.others = max(c.others, w.base+w.topic*reach+w.meaning*mostMeaning+kinds)
+		most = max(most, w.base+w.topic*reach+w.meaning*mostMeaning+kinds)
 	}
-	return c
-}
-
-func (c ceiling) weight(shared overlap) float32 {
-	s := shared.signs()
-	most := c.others + max(withModel.words+withModel.meaning/2, byTerms.words)*s.Words +
-		max(withModel.title, byTerms.title)*s.Title + max(withModel.headline, byTerms.headline)*s.Headline
 	return odds{most, most + 1}.mostWeight()
 }
 
 // reaches returns an ad's match if it clears the floor and scores what it needs. Most ads are ruled out by the signs of their vectors.
 func (p *Page) reaches(ad *Ad, shared overlap, value, need float32) (Match, bool) {
-	signs := p.quickSigns(ad, shared)
+	var signs Signs
+	p.quickSigns(ad, shared, &signs)
 	if p.profile.Vector != nil && ad.hasVector {
-		signs.Meaning = mostCosine(p.profile.Vector, &ad.vector)
+		signs.Meaning = mostCosine(&p.profile.Vector[0], &ad.signs)
 	}
 	if most := p.odds(ad, &signs); most.best < floorOdds || value*most.mostWeight() < need {
 		return Match{}, false
@@ -146,38 +151,42 @@ func (x *Index[T]) openLists(page *Page, s *scratch) {
 	}
 }
 
-// gather reads a band from the head of every list. It returns the band's candidates, each marked with the terms that it shares with the page.
-func (s *scratch) gather(bands []band, b band) []Slot {
-	candidates, touched := s.candidates[:0], s.touched[:0]
+// gather reads a band of some size from the head of every list, and returns its candidates with the terms that they share with the page.
+func (s *scratch) gather(b band, size int) []candidate {
+	if len(s.marks) < size {
+		s.marks, s.touched = make([]mark, size+size/8), make([]uint32, size+size/8+1)
+	}
+	marks, touched, count := s.marks, s.touched, 0
+	// touch notes a place without a branch, which the processor could not predict.
+	touch := func(p posting) *mark {
+		m := &marks[p.slot.place()]
+		touched[count] = p.slot.place()
+		count += int(m.flags&touchedFlag ^ touchedFlag)
+		m.flags |= touchedFlag
+		return m
+	}
 	for i, list := range s.lists {
-		for ; len(list) > 0 && bands[list[0].slot] == b; list = list[1:] {
-			if m := &s.marks[list[0].slot]; !m.listed {
-				m.listed, candidates = true, append(candidates, list[0].slot)
-			}
+		for ; len(list) > 0 && list[0].slot.band() == b; list = list[1:] {
+			touch(list[0]).flags |= listedFlag
 		}
 		s.lists[i] = list
 	}
 	for i := range s.terms {
 		term, list := s.terms[i].Term, s.terms[i].postings
-		for ; len(list) > 0 && bands[list[0].slot] == b; list = list[1:] {
-			m := &s.marks[list[0].slot]
-			if *m == (mark{}) {
-				touched = append(touched, list[0].slot)
-			}
-			m.add(term, list[0].text, list[0].title)
+		for ; len(list) > 0 && list[0].slot.band() == b; list = list[1:] {
+			touch(list[0]).add(term, list[0].text, list[0].title)
 		}
 		s.terms[i].postings = list
 	}
-	// An ad that only its terms bring must share telling ones.
-	for _, slot := range touched {
-		if m := &s.marks[slot]; !m.listed && m.text >= leastOverlap {
-			m.listed, candidates = true, append(candidates, slot)
-		} else if !m.listed {
-			*m = mark{}
+	s.candidates = s.candidates[:0]
+	for _, place := range touched[:count] {
+		// An ad that only its terms bring must share telling ones.
+		if m := &marks[place]; m.flags&listedFlag != 0 || m.text >= leastOverlap {
+			s.candidates = append(s.candidates, candidate{overlap: m.overlap, place: place})
 		}
+		marks[place] = mark{}
 	}
-	s.candidates, s.touched = candidates, touched
-	return candidates
+	return s.candidates
 }
 
 // leastOverlap is a cosine of 0.05, in the units of overlap.

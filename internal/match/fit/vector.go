@@ -28,6 +28,6 @@ func cosine(a, b *market.Vector) float32 {
 }
 
 // mostCosine goes by the signs alone, at a ninth of the cost. The cosine is above it for about one pair in a hundred.
-func mostCosine(a, b *market.Vector) float32 {
-	return 1.5*float32(agreement(&a[0], &b[0]))/float32(dimensions) + 0.15
+func mostCosine(a, b *[6]uint64) float32 {
+	return 1.5*float32(agreement(a, b))/float32(dimensions) + 0.15
 }

@@ -31,7 +31,7 @@ type Config struct {
 	Log     *slog.Logger
 	// Jobs recovers from panics while a page loads. The default is a runner of its own.
 	Jobs *jobs.Runner
-	// PageMemory bounds the pages held, in bytes. Zero means 200 MB.
+	// PageMemory bounds the pages held and their summaries, in bytes. Zero means 200 MB.
 	PageMemory int64
 	// Overloaded, if set, is asked before a page is loaded. While it says so, only the pages in memory are served.
 	Overloaded func() bool
@@ -53,6 +53,7 @@ type Catalog struct {
 	settled atomic.Int64
 
 	pages       *otter.Cache[market.ID, *Page]
+	summaries   *otter.Cache[market.ID, summary]
 	sections    *otter.Cache[sectionKey, *section]
 	backlogs    *otter.Cache[market.ID, backlog]
 	editions    atomic.Uint64
@@ -71,13 +72,17 @@ func Load(ctx context.Context, config Config) (*Catalog, error) {
 	config.Jobs = cmp.Or(config.Jobs, jobs.NewRunner(config.Log))
 	c := &Catalog{
 		config: config, idleLoaders: make(chan func()),
-		pages: otter.Must(&otter.Options[market.ID, *Page]{
-			MaximumWeight: uint64(cmp.Or(config.PageMemory, 200<<20)),
-			Weigher:       func(_ market.ID, page *Page) uint32 { return page.size() },
-		}),
 		sections: otter.Must(&otter.Options[sectionKey, *section]{MaximumSize: 20_000}),
 		backlogs: otter.Must(&otter.Options[market.ID, backlog]{MaximumSize: 20_000}),
 	}
+	// Whole pages get the smaller part: each is many allocations, which every collection must visit.
+	memory := uint64(cmp.Or(config.PageMemory, 200<<20))
+	c.pages = otter.Must(&otter.Options[market.ID, *Page]{
+		MaximumWeight: memory / 3, Weigher: func(_ market.ID, page *Page) uint32 { return page.size() }, OnAtomicDeletion: c.keepSummary,
+	})
+	c.summaries = otter.Must(&otter.Options[market.ID, summary]{
+		MaximumWeight: memory - memory/3, Weigher: func(_ market.ID, s summary) uint32 { return s.size() },
+	})
 	c.index = newIndex(config.Matcher.Set())
 	c.sites.Store(&map[market.ID]*market.Site{})
 	c.follower = newFollower(c)
@@ -164,14 +169,16 @@ func (c *Catalog) Moment(now time.Time) auction.Moment {
 
 // Stats describes a catalog, for metrics and health checks.
 type Stats struct {
-	Sites, Ads, Pages int
+	Sites, Ads, Pages, Summaries int
 	// SyncedAt is when the catalog last heard from the store.
 	SyncedAt time.Time
 }
 
 // Stats returns the catalog's size and age.
 func (c *Catalog) Stats() Stats {
-	return Stats{Sites: len(*c.sites.Load()), Ads: c.index.size(), Pages: c.pages.EstimatedSize(), SyncedAt: time.UnixMilli(c.settled.Load())}
+	return Stats{
+		Sites: len(*c.sites.Load()), Ads: c.index.size(), Pages: c.pages.EstimatedSize(), Summaries: c.summaries.EstimatedSize(), SyncedAt: time.UnixMilli(c.settled.Load()),
+	}
 }
 
 // Prepare returns a stored ad as the auction sees it, whether or not it runs. It returns

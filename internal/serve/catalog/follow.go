@@ -91,7 +91,7 @@ func (f *follower) apply(ctx context.Context, change store.Change) error {
 	switch change.Record {
 	case store.PageRecord:
 		f.catalog.pageEpoch.Add(1)
-		f.catalog.pages.Invalidate(change.ID)
+		f.catalog.forget(change.ID)
 	case store.KeysRecord:
 		return f.readKeys(ctx)
 	case store.SiteRecord:
@@ -178,6 +178,7 @@ func (f *follower) readEverything(ctx context.Context) error {
 	}
 	f.catalog.pageEpoch.Add(1)
 	f.catalog.pages.InvalidateAll()
+	f.catalog.summaries.InvalidateAll()
 	f.loaded, f.cursor = true, cursor
 	return nil
 }

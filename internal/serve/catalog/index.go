@@ -36,6 +36,8 @@ type partition struct {
 type indexed struct {
 	ad   *auction.Ad
 	slot fit.Slot
+	// since is the generation from which the ad and its campaign have been as they are, but for the click rate.
+	since uint64
 }
 
 func partitionOf(ad *auction.Ad) partition { return partition{ad.Campaign.Tier(), ad.OnlyLanguage()} }
@@ -56,9 +58,12 @@ func (x *index) apply(edits map[market.ID]*auction.Ad) {
 	defer x.mu.Unlock()
 	added := map[market.Kind][]*auction.Ad{}
 	for id, ad := range edits {
-		old := x.ads[id]
+		old, since := x.ads[id], x.generation.Load()+1
+		if old.ad != nil && ad != nil && old.ad.Creative == ad.Creative && old.ad.Campaign == ad.Campaign {
+			since = old.since
+		}
 		if old.ad != nil && ad != nil && old.ad.Creative == ad.Creative && partitionOf(old.ad) == partitionOf(ad) && auction.NeedsFit(ad.Campaign.Kind) {
-			x.ads[id] = indexed{ad, x.fitting[partitionOf(ad)].SetBid(old.slot, bidOf(ad))}
+			x.ads[id] = indexed{ad, x.fitting[partitionOf(ad)].SetBid(old.slot, bidOf(ad)), since}
 			continue
 		}
 		if delete(x.ads, id); old.ad != nil {
@@ -71,9 +76,9 @@ func (x *index) apply(edits map[market.ID]*auction.Ad) {
 		switch {
 		case ad == nil:
 		case auction.NeedsFit(ad.Campaign.Kind):
-			x.addFitting(ad)
+			x.ads[id] = indexed{ad, x.addFitting(ad), since}
 		default:
-			x.ads[id], added[ad.Campaign.Kind] = indexed{ad: ad}, append(added[ad.Campaign.Kind], ad)
+			x.ads[id], added[ad.Campaign.Kind] = indexed{ad: ad, since: since}, append(added[ad.Campaign.Kind], ad)
 		}
 	}
 	for kind, ads := range added {
@@ -82,18 +87,18 @@ func (x *index) apply(edits map[market.ID]*auction.Ad) {
 		x.general[kind] = list
 	}
 	for _, part := range x.fitting {
-		part.Compact(func(ad *auction.Ad, slot fit.Slot) { x.ads[ad.ID] = indexed{ad, slot} })
+		part.Compact(func(ad *auction.Ad, slot fit.Slot) { x.ads[ad.ID] = indexed{ad, slot, x.ads[ad.ID].since} })
 	}
 	x.generation.Add(1)
 }
 
-func (x *index) addFitting(ad *auction.Ad) {
+func (x *index) addFitting(ad *auction.Ad) fit.Slot {
 	part := x.fitting[partitionOf(ad)]
 	if part == nil {
 		part = fit.NewIndex[*auction.Ad](x.topics)
 		x.fitting[partitionOf(ad)] = part
 	}
-	x.ads[ad.ID] = indexed{ad, part.Add(fit.NewAd(x.topics, &ad.Profile), bidOf(ad))}
+	return part.Add(fit.NewAd(x.topics, &ad.Profile), bidOf(ad))
 }
 
 // bidOf groups a campaign's ads that have one price. Two groups that share a hash only cost a search some recall.
@@ -102,16 +107,34 @@ func bidOf(ad *auction.Ad) fit.Bid[*auction.Ad] {
 	return fit.Bid[*auction.Ad]{Value: ad.Value, Group: uint32(hash >> 32), Item: ad}
 }
 
-// holds reports whether candidates are still running as they were, but for their click rates.
-func (x *index) holds(lists ...[]auction.Candidate) bool {
+// ranSince reports whether an ad runs as it did in a generation, but for its click rate.
+func (i indexed) ranSince(generation uint64) bool { return i.ad != nil && i.since <= generation }
+
+// holds reports whether candidates are still running as they were in a generation.
+func (x *index) holds(generation uint64, lists ...[]auction.Candidate) bool {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	for _, list := range lists {
 		for _, c := range list {
-			if now := x.ads[c.Ad.ID].ad; now == nil || now.Creative != c.Ad.Creative || now.Campaign != c.Ad.Campaign {
+			if !x.ads[c.Ad.ID].ranSince(generation) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// unchanged returns the candidates of a summary, or nil unless all are still running as they were in a generation.
+func (x *index) unchanged(ads []entry, generation uint64) []auction.Candidate {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	candidates := make([]auction.Candidate, len(ads))
+	for i, ad := range ads {
+		now := x.ads[market.ID(ad.key)]
+		if !now.ranSince(generation) {
+			return nil
+		}
+		candidates[i] = auction.Candidate{Ad: now.ad, Fit: ad.weight}
+	}
+	return candidates
 }

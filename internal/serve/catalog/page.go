@@ -29,6 +29,10 @@ type Page struct {
 	dueAt int64
 	// Known is set if the page is in the store.
 	Known bool
+	// PublicWords is set if a reply may name the page's words. Anyone may ask for its ads, and it may be for members only.
+	PublicWords bool
+	// recalled is set for a page that was made of its summary. It has no Record, and too little of its Profile for a search.
+	recalled bool
 	// alias is set if another page stands for this one.
 	alias bool
 	// unsure is set if the store did not answer in time, so that a better context level may exist.
@@ -50,6 +54,8 @@ type Page struct {
 	firstAsked atomic.Int64
 	// asks counts the requests for the page while it is due.
 	asks atomic.Uint32
+	// whole is what Catalog.Whole has loaded for a recalled page.
+	whole atomic.Pointer[Page]
 	// topics is room for those of Profile.
 	topics [8]market.TopicWeight
 }
@@ -101,7 +107,9 @@ func (p *Page) stale(c *Catalog, site *market.Site, now time.Time) bool {
 
 var errOverloaded = market.Errorf(market.Unavailable, "the server is overloaded; try again in a moment")
 
-// Page returns the page at an address of a site. It fails only under overload, or for an address that the site does not cover.
+func (c *Catalog) overloaded() bool { return c.config.Overloaded != nil && c.config.Overloaded() }
+
+// Page returns the page at an address of a site, which may not be Whole. It fails only under overload, or for an address that the site does not cover.
 // The language is the one that the reader's document declares, and is used only if no other is known.
 func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language string, now time.Time) (*Page, error) {
 	// Most addresses are canonical as they come, and need no parsing.
@@ -121,7 +129,12 @@ func (c *Catalog) Page(ctx context.Context, site *market.Site, address, language
 	if ok && !old.stale(c, site, now) {
 		return old, nil
 	}
-	if c.config.Overloaded != nil && c.config.Overloaded() {
+	if !ok {
+		if page := c.recall(site, key, canonical); page != nil {
+			return page, nil
+		}
+	}
+	if c.overloaded() {
 		if ok && old.Site == site {
 			return old, nil
 		}
@@ -206,4 +219,5 @@ func (p *Page) pack() {
 	}
 	p.MainTopic, p.dueAt = p.Profile.MainTopic(), record.DueAt.UnixMilli()
 	p.Known, p.alias = record.ID != 0, record.AliasOf != 0 && record.Pushed == nil
+	p.PublicWords = record.Public && record.Pushed == nil
 }

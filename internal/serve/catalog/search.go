@@ -78,7 +78,7 @@ func (x *index) search(s search) *Shortlist {
 		}
 		x.scanGeneral(&s, page, kind)
 	}
-	list := &Shortlist{Sponsors: x.sponsors(s.page, page), groups: len(s.best), complete: len(s.best) < s.size, crowded: s.crowded, deep: s.deep}
+	list := &Shortlist{Sponsors: x.sponsors(s.page, page), extent: extent{groups: int32(len(s.best)), complete: len(s.best) < s.size, crowded: s.crowded, deep: s.deep}}
 	count := 0
 	for i := range s.best {
 		count, list.cut = count+len(s.best[i].ads), list.cut || !s.deep && s.best[i].full()

@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/trafny/trafny/internal/serve/auction"
 )
@@ -20,46 +22,68 @@ type Shortlist struct {
 	Sponsors []auction.Candidate
 	// Ranked is in auction.Compare's order.
 	Ranked []auction.Candidate
-	groups int
+	extent
+	// checked is the index's latest generation in which all these ads still ran.
+	checked atomic.Uint64
+}
+
+// extent says what a search covered.
+type extent struct {
+	groups int32
 	// complete is set when no admitted advertiser is missing from Ranked, and crowded when one may have further groups.
 	complete, crowded bool
 	// cut is set when a group may have further ads, which a deep shortlist would hold.
 	cut, deep bool
-	// searched is the index's generation at the search, and checked the latest one in which all these ads still ran.
-	searched uint64
-	checked  atomic.Uint64
+	// searched is the index's generation at the search, and searchedAt its time in Unix milliseconds.
+	searched   uint64
+	searchedAt int64
 }
 
 // Winners runs a round on a page, and returns the winners in the room of into. They are those of a scan of every ad: when
 // the kept shortlist cannot settle the round, a longer one or a new search does. Only a slot that turns ads away, as
 // an AdSense unit mostly does, looks no further than the longest list, since it would otherwise search on every request.
 func (c *Catalog) Winners(into []auction.Candidate, page *Page, round *auction.Round) []auction.Candidate {
-	x, kept := c.index, page.shortlist.Load()
-	renew := func(size int, deep bool) {
-		kept = x.search(search{page: &page.Page, size: size, each: perAdvertiser, deep: deep})
+	x, kept, now := c.index, page.shortlist.Load(), round.Moment.Settled.UnixMilli()
+	// loadWhole fails only for a recalled page, whose shortlist must then do.
+	loadWhole := func() bool {
+		whole := c.Whole(page, c.config.Now())
+		page = cmp.Or(whole, page)
+		return whole != nil
+	}
+	renew := func(size int32, deep bool) {
+		kept = x.search(search{page: &page.Page, size: int(size), each: perAdvertiser, deep: deep})
+		kept.searchedAt = now
 		page.shortlist.Store(kept)
 	}
-	shortSize := 2*round.Slots + spareCandidates
-	if kept == nil {
+	shortSize := int32(2*round.Slots + spareCandidates)
+	switch {
+	case kept == nil:
 		renew(shortSize, false)
-	} else if !kept.current(x) {
+	case kept.due(x, now) && loadWhole():
 		renew(max(shortSize, kept.groups), kept.deep)
+	case kept.holds(x):
+	case loadWhole():
+		renew(max(shortSize, kept.groups), kept.deep)
+	default:
+		return into[:0]
 	}
 	for {
 		winners := round.Run(into, kept.Sponsors, kept.Ranked)
 		unfilled := len(winners) < round.Slots && !kept.complete
 		winners = round.AddProducts(winners, kept.Ranked)
+		longer, deeper := unfilled && kept.groups < longSize, round.WantsMore && kept.cut
+		settled := !longer && !deeper && (!unfilled || round.PassedOver) && !kept.mayHide(round)
 		switch {
-		case unfilled && kept.groups < longSize:
+		case settled || !loadWhole():
+			return winners
+		case longer:
 			renew(longSize, kept.deep)
-		case round.WantsMore && kept.cut:
+		case deeper:
 			renew(max(shortSize, kept.groups+1), true)
-		case unfilled && !round.PassedOver, kept.mayHide(round):
+		default:
 			own := *round // a copy, so that rounds that never come here stay on their stack
 			ranked := x.search(search{page: &page.Page, round: &own, size: 2*round.Slots + len(round.Shown), each: 1, deep: kept.deep}).Ranked
 			return round.AddProducts(round.Run(into, kept.Sponsors, ranked), ranked)
-		default:
-			return winners
 		}
 	}
 }
@@ -93,17 +117,20 @@ func (c *Catalog) Search(page *auction.Page, size int) *Shortlist {
 // Without it, each batch of a large import, and each new click rate, would set off a search for every page in memory.
 const renewalsPerSync = 50
 
-// current reports whether the shortlist may still be used. One with an ad that has stopped or changed never may.
-func (s *Shortlist) current(x *index) bool {
-	generation := x.generation.Load()
-	if s.searched == generation {
-		return true
-	}
-	if x.renewals.Load() > 0 && x.renewals.Add(-1) >= 0 {
-		return false
-	}
-	if s.checked.Load() != generation {
-		if !x.holds(s.Sponsors, s.Ranked) {
+// longestKept is how long a page may go without the ads that have come since its search, on a node that has no renewals to spare.
+const longestKept = 5 * time.Minute
+
+// due reports whether to search again because better ads may have come. The time is in Unix milliseconds.
+func (s *Shortlist) due(x *index, now int64) bool {
+	return s.searched != x.generation.Load() &&
+		(now-s.searchedAt >= longestKept.Milliseconds() || x.renewals.Load() > 0 && x.renewals.Add(-1) >= 0)
+}
+
+// holds reports whether the shortlist may still be used. One with an ad that has stopped or changed never may.
+func (s *Shortlist) holds(x *index) bool {
+	generation, checked := x.generation.Load(), s.checked.Load()
+	if checked != generation {
+		if !x.holds(checked, s.Sponsors, s.Ranked) {
 			return false
 		}
 		s.checked.Store(generation)

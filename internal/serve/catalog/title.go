@@ -46,10 +46,14 @@ func (c *Catalog) JudgeTitle(page *Page, escaped string) TitleVerdict {
 	if slices.ContainsFunc(c.config.Matcher.Title(title), func(subject string) bool { return !slices.Contains(page.Profile.Sensitive, subject) }) {
 		verdict |= titleSensitive
 	}
-	if page.Context == market.ContextPage && retitled(page.Record.Crawled, title, verdict.Sensitive()) {
+	whole := c.Whole(page, c.config.Now())
+	if whole == nil {
+		return verdict
+	}
+	if whole.Context == market.ContextPage && retitled(whole.Record.Crawled, title, verdict.Sensitive()) {
 		verdict |= titleChanged
 	}
-	page.title.Store(uint64(verdict))
+	whole.title.Store(uint64(verdict))
 	return verdict
 }
 

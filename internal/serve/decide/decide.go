@@ -59,10 +59,16 @@ func (d *Decider) TitleWithholds(page *catalog.Page, view *PageView) bool {
 	return verdict.Sensitive()
 }
 
-// Peek is Page without the crawler, for looking at a page from the panel.
+// Peek returns the whole page and sends no crawler, for looking at a page from the panel.
 func (d *Decider) Peek(ctx context.Context, view PageView) (*catalog.Page, error) {
 	_, original, err := d.find(ctx, view)
-	return original, err
+	if err != nil {
+		return nil, err
+	}
+	if whole := d.Catalog.Whole(original, view.At); whole != nil {
+		return whole, nil
+	}
+	return nil, market.Errorf(market.Unavailable, "the page cannot be loaded now; try again in a moment")
 }
 
 // Site returns the site that a request names.
