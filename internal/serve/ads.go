@@ -55,7 +55,7 @@ func (s *Server) ads(w http.ResponseWriter, r *http.Request) {
 
 	header := w.Header()
 	setPublicHeaders(header)
-	header["Content-Type"], header["Date"] = jsonType, s.dates.at(q.At)
+	header["Content-Type"] = jsonType
 	_, _ = w.Write(*buffer) // it fails only if the reader has gone
 }
 

@@ -24,18 +24,27 @@ type renderedAd struct {
 	room [560]byte
 }
 
-// renderedAds keeps the latest rendered ad at each of its places. Ads and pages are replaced, never
+// renderedAds keeps the latest two rendered ads at each of its places. Ads and pages are replaced, never
 // changed, so one is good while its ad and its page's edition are. The zero value is ready.
-type renderedAds [1 << 14]atomic.Pointer[renderedAd]
+type renderedAds [1 << 13][2]atomic.Pointer[renderedAd]
 
 func (c *renderedAds) of(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *renderedAd {
 	place := &c[uint64(ad.ID^page.ID)%uint64(len(c))]
-	kept := place.Load()
-	if kept == nil || kept.ad != ad || kept.edition != page.Edition {
-		kept = renderAd(ad, page, topics)
-		place.Store(kept)
+	latest := place[0].Load()
+	if latest.is(ad, page) {
+		return latest
 	}
+	kept := place[1].Load()
+	if !kept.is(ad, page) {
+		kept = renderAd(ad, page, topics)
+	}
+	place[0].Store(kept)
+	place[1].Store(latest)
 	return kept
+}
+
+func (r *renderedAd) is(ad *auction.Ad, page *catalog.Page) bool {
+	return r != nil && r.ad == ad && r.edition == page.Edition
 }
 
 func renderAd(ad *auction.Ad, page *catalog.Page, topics *topic.Set) *renderedAd {

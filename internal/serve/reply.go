@@ -3,8 +3,6 @@ package serve
 import (
 	"encoding/json"
 	"net/http"
-	"sync/atomic"
-	"time"
 	"unicode/utf8"
 
 	"github.com/trafny/trafny/internal/market"
@@ -20,23 +18,6 @@ var (
 func setPublicHeaders(header http.Header) {
 	header["Access-Control-Allow-Origin"] = anyOrigin
 	header["Cache-Control"] = noStore
-}
-
-// dates gives the Date header, which net/http would format anew for each reply. The zero value is ready.
-type dates struct{ latest atomic.Pointer[date] }
-
-type date struct {
-	second int64
-	header []string
-}
-
-func (d *dates) at(now time.Time) []string {
-	latest := d.latest.Load()
-	if latest == nil || latest.second != now.Unix() {
-		latest = &date{now.Unix(), []string{now.UTC().Format(http.TimeFormat)}}
-		d.latest.Store(latest)
-	}
-	return latest.header
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {

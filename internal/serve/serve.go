@@ -41,7 +41,6 @@ type Server struct {
 	catalog     *catalog.Catalog
 	browsers    traffic.Browsers
 	renderedAds renderedAds
-	dates       dates
 	limiter     *traffic.Limiter
 	// decisions counts ad requests by the depth of their context.
 	decisions     []atomic.Int64
