@@ -45,7 +45,7 @@ type receipt struct {
 
 // bill counts arrivals on a day, in order and in one transaction.
 func (t *biller) bill(ctx context.Context, db *store.Store, arrivals []arrival, day market.Day) (receipt, error) {
-	ctx, cancel := context.WithTimeout(ctx, billingTimeout)
+	ctx, cancel := db.WithNetworkTimeout(ctx, billingTimeout)
 	defer cancel()
 	select {
 	case t.busy <- struct{}{}:

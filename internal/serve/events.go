@@ -24,7 +24,7 @@ const clickTimeout = 3 * time.Second
 
 // view answers POST view_url. Its 204 means that the view is on disk, or was refused for the reason given.
 func (s *Server) view(w http.ResponseWriter, r *http.Request) {
-	o, err := s.catalog.Keyring().Open(r.PathValue("token"))
+	o, err := s.catalog.Keyring().Open(strings.TrimPrefix(r.URL.Path, viewPath))
 	if err == nil {
 		err = s.record(r.Context(), w, r, market.View, &o)
 	}

@@ -6,6 +6,7 @@ package serve
 import (
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -55,23 +56,27 @@ func New(config Config) *Server {
 	}
 }
 
-// Mount adds the public routes to a mux. It returns a handler that does
-// what the mux does, but spares ad requests the search for their route.
+// Mount adds the public routes to a mux. It returns a handler that does what
+// the mux does, but spares ad requests and views the search for their route.
 func (s *Server) Mount(mux *http.ServeMux) http.Handler {
-	const adsRoute = "GET /v1/ads"
+	const adsRoute, viewRoute = "GET /v1/ads", "POST " + viewPath + "{token}"
 	mux.HandleFunc(adsRoute, s.ads)
 	mux.HandleFunc("GET /v1/context", s.context)
 	mux.HandleFunc("GET /v1/placement", s.placement)
-	mux.HandleFunc("POST "+viewPath+"{token}", s.view)
+	mux.HandleFunc(viewRoute, s.view)
 	mux.HandleFunc("GET "+clickPath+"{token}", s.click)
 	mux.HandleFunc("GET "+picturePath+"{ad}/{picture}", s.picture)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet || r.URL.Path != "/v1/ads" {
+		switch token, isView := strings.CutPrefix(r.URL.Path, viewPath); {
+		case r.Method == http.MethodGet && r.URL.Path == "/v1/ads":
+			r.Pattern = adsRoute
+			s.ads(w, r)
+		case r.Method == http.MethodPost && isView && token != "" && !strings.Contains(token, "/"):
+			r.Pattern = viewRoute
+			s.view(w, r)
+		default:
 			mux.ServeHTTP(w, r)
-			return
 		}
-		r.Pattern = adsRoute
-		s.ads(w, r)
 	})
 }
 

@@ -90,13 +90,13 @@ func open(ctx context.Context, writer, readers *sql.DB, postgres bool) (*Store, 
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
 
-// QuickReadContext returns a context for quick reads that ends after limit if the database is across a network.
-// A local file cannot go silent, and a query that can be cancelled costs its driver two goroutines.
-func (s *Store) QuickReadContext(limit time.Duration) (context.Context, context.CancelFunc) {
+// WithNetworkTimeout returns a context that ends after limit if the database is across a network. A local
+// file cannot go silent, and a query that can be cancelled costs its driver two goroutines.
+func (s *Store) WithNetworkTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if !s.postgres {
-		return context.Background(), func() {}
+		return ctx, func() {}
 	}
-	return context.WithTimeout(context.Background(), limit)
+	return context.WithTimeout(ctx, limit)
 }
 
 // Ping checks that the database answers.

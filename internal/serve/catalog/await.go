@@ -26,7 +26,7 @@ func (c *Catalog) await(load func(context.Context) *Page) *Page {
 	loaded := make(chan *Page, 1)
 	job := func() {
 		defer c.loading.Add(-1)
-		ctx, cancel := c.config.Store.QuickReadContext(loadTimeout)
+		ctx, cancel := c.config.Store.WithNetworkTimeout(context.Background(), loadTimeout)
 		defer cancel()
 		var page *Page
 		_ = c.config.Jobs.Guard("load a page", func() error { // Guard has logged the only possible error
