@@ -29,14 +29,19 @@ type network struct {
 
 func newNetwork(t *testing.T, db *store.Store) *network {
 	n := &network{t: t, db: db, site: storetest.Site(t, db, "https://example.com"), now: time.Date(2027, 1, 5, 12, 0, 0, 0, time.UTC)}
-	held, err := catalog.Load(t.Context(), catalog.Config{
-		Store: db, Matcher: topictest.Matcher(), Now: func() time.Time { return n.now }, Zone: time.UTC, Log: slog.New(slog.DiscardHandler),
+	n.Decider = n.node(0)
+	return n
+}
+
+// node returns a decider over a catalog of its own.
+func (n *network) node(pageMemory int64) *decide.Decider {
+	held, err := catalog.Load(n.t.Context(), catalog.Config{
+		Store: n.db, Matcher: topictest.Matcher(), Now: func() time.Time { return n.now }, Zone: time.UTC, Log: slog.New(slog.DiscardHandler), PageMemory: pageMemory,
 	})
 	if err != nil {
-		t.Fatal(err)
+		n.t.Fatal(err)
 	}
-	n.Decider = &decide.Decider{Catalog: held, Notice: func(_ *market.Site, page market.PageURL) { n.noticed = append(n.noticed, page.URL) }}
-	return n
+	return &decide.Decider{Catalog: held, Notice: func(_ *market.Site, page market.PageURL) { n.noticed = append(n.noticed, page.URL) }}
 }
 
 // write changes the store, and has the catalog take it up.
