@@ -154,11 +154,11 @@ func (n *network) seed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = db.Write(ctx, func(tx *store.Tx) error { return cmp.Or(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
+	err = db.Write(ctx, func(tx *store.Tx) error { return errors.Join(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
 	if err == nil && seeded == nil {
 		err = n.seedPages(ctx, db)
 	}
-	if err := cmp.Or(err, db.Close()); err != nil {
+	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
 	return os.WriteFile(marker, []byte(n.version), 0o600)
@@ -172,7 +172,7 @@ func seedSites(ctx context.Context, tx *store.Tx) error {
 			site.Settings = market.SiteSettings{FloorCPM: market.Unit, BlockedTopics: []string{"betting-lottery"}, BlockedAdvertisers: []market.ID{advertiserID(number)}}
 		}
 		account := market.Account{ID: site.AccountID, Name: site.Host, Publisher: true, SharePercent: market.DefaultSharePercent}
-		if err := cmp.Or(err, tx.PutAccount(ctx, &account), tx.PutSite(ctx, &site)); err != nil {
+		if err := errors.Join(err, tx.PutAccount(ctx, &account), tx.PutSite(ctx, &site)); err != nil {
 			return err
 		}
 	}
@@ -184,11 +184,11 @@ func (n *network) seedAds(ctx context.Context, tx *store.Tx) error {
 	return n.eachCampaign(func(campaign *market.Campaign, ads []market.Ad) (err error) {
 		if account.ID != campaign.AccountID {
 			account = market.Account{ID: campaign.AccountID, Name: "Advertiser " + campaign.AccountID.String(), Advertiser: true}
-			err = cmp.Or(tx.PutAccount(ctx, &account), ledger.TopUp(ctx, tx, account.ID, 1_000_000*market.Unit, "", time.Now()))
+			err = errors.Join(tx.PutAccount(ctx, &account), ledger.TopUp(ctx, tx, account.ID, 1_000_000*market.Unit, "", time.Now()))
 		}
-		err = cmp.Or(err, tx.PutCampaign(ctx, campaign))
+		err = errors.Join(err, tx.PutCampaign(ctx, campaign))
 		for i := range ads {
-			err = cmp.Or(err, tx.PutAd(ctx, &ads[i]))
+			err = errors.Join(err, tx.PutAd(ctx, &ads[i]))
 		}
 		return err
 	})
@@ -212,7 +212,7 @@ func (n *network) seedPages(ctx context.Context, db *store.Store) error {
 				page.SiteID, page.URL = pageAt(p.number)
 				page.ID, page.Path, page.Crawled = p.id, strings.TrimPrefix(page.URL, siteURL(p.number%sites)), new(n.pageProfile(p.number))
 				page.ReadAt, page.DueAt = now, now.AddDate(1, 0, 0)
-				err = cmp.Or(err, tx.PutPage(ctx, &page))
+				err = errors.Join(err, tx.PutPage(ctx, &page))
 			}
 			return err
 		})

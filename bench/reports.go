@@ -34,7 +34,7 @@ func withEvents(ctx context.Context, n *network, events int, today market.Day) (
 	log.Printf("seeding %d events", events)
 	random := rand.New(rand.NewPCG(3, 0))
 	zipf := rand.NewZipf(random, 1.1, 1, uint64(n.pages-1))
-	err = db.Write(ctx, func(tx *store.Tx) error { return cmp.Or(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
+	err = db.Write(ctx, func(tx *store.Tx) error { return errors.Join(seedSites(ctx, tx), n.seedAds(ctx, tx)) })
 	for day := today - 29; day <= today && err == nil; day++ {
 		type pairing struct{ page, ad int }
 		views := map[pairing]int64{}

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -153,7 +152,7 @@ func (r *rig) measureAllPages(context.Context) error {
 		return err
 	})
 	all, raceErr := interleave(r.bare.under(zipf.toBare(), 1), r.server.under(zipf, leastGood))
-	if err := cmp.Or(err, raceErr); err != nil {
+	if err := errors.Join(err, raceErr); err != nil {
 		return err
 	}
 	r.table.addRate("Decisions over all pages (Zipf, s = 1.1)", "bare net/http", 0.7, all[1], all[0])

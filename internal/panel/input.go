@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trafny/trafny/internal/creative/adfile"
 	"github.com/trafny/trafny/internal/market"
 )
 
@@ -85,7 +86,7 @@ func (v *visit) amount(name string) market.Micros {
 	if v.text(name) == "" {
 		return 0
 	}
-	amount, err := market.ParseMicros(v.text(name))
+	amount, err := adfile.ParseAmount(v.text(name), v.panel.manage.Core.Currency())
 	v.note(name, err)
 	return amount
 }

@@ -14,7 +14,7 @@ func (p *Panel) showAllSites(v *visit) error {
 	return v.render("operator/sites", paged(v, sites, func(site site.InReview) market.ID { return site.ID }))
 }
 
-func (p *Panel) showSiteStanding(v *visit) error {
+func (p *Panel) showSiteStatus(v *visit) error {
 	site, err := p.manage.Sites.InReview(v.ctx, v.Actor, v.pathID("id"))
 	if err != nil {
 		return err
@@ -23,7 +23,7 @@ func (p *Panel) showSiteStanding(v *visit) error {
 	return v.render("operator/site", data{"Site": &site, "States": states})
 }
 
-func (p *Panel) saveSiteStanding(v *visit) error {
+func (p *Panel) saveSiteStatus(v *visit) error {
 	want := site.ReviewChange{
 		Review: new(market.Review(v.text("review"))), Note: new(v.text("note")), MayPush: new(v.checked("may_push")),
 		Verified: new(v.checked("verified")),

@@ -15,8 +15,8 @@ func (p *Panel) operatorRoutes() {
 	p.action("/operator/review/sites", operator, p.reviewSites, p.showSiteQueue)
 
 	p.page("/operator/sites", operator, p.showAllSites)
-	p.page("/operator/sites/{id}", operator, p.showSiteStanding)
-	p.action("/operator/sites/{id}", operator, p.saveSiteStanding, p.showSiteStanding)
+	p.page("/operator/sites/{id}", operator, p.showSiteStatus)
+	p.action("/operator/sites/{id}", operator, p.saveSiteStatus, p.showSiteStatus)
 
 	p.page("/operator/accounts", operator, p.showAccounts)
 	p.page("/operator/accounts/new", operator, p.showNewAccount)

@@ -35,12 +35,12 @@ type FeedOptions struct {
 	OnHeader func([]string)
 }
 
-// Standing says whether a product may run and, if not, why.
-type Standing int
+// Status says whether a product may run and, if not, why.
+type Status int
 
-// The standings. Of several that apply, a product has the last.
+// The statuses. Of several that apply, a product has the last.
 const (
-	Offered Standing = iota
+	Offered Status = iota
 	// Adult products are offered, but for adults only.
 	Adult
 	// Upcoming products are offered from a later date.
@@ -53,8 +53,8 @@ const (
 // Product is one product of a feed.
 type Product struct {
 	// Ad has the product's id as its Ref. It is valid, and has more than that, only if the product is Offered or Adult.
-	Ad       market.Ad
-	Standing Standing
+	Ad     market.Ad
+	Status Status
 }
 
 // Products streams a product feed in constant memory. A ZIP archive or a workbook must be given as a Source.

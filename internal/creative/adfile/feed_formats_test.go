@@ -40,8 +40,8 @@ func listed(t *testing.T, feed string, layout market.FeedLayout) string {
 		switch ad := product.Ad; {
 		case err != nil:
 			lines = append(lines, err.Error())
-		case product.Standing != adfile.Offered:
-			lines = append(lines, ad.Ref+" "+[]string{"", "adult", "upcoming", "withheld", "sold out"}[product.Standing])
+		case product.Status != adfile.Offered:
+			lines = append(lines, ad.Ref+" "+[]string{"", "adult", "upcoming", "withheld", "sold out"}[product.Status])
 		default:
 			lines = append(lines, strings.TrimRight(strings.Join([]string{ad.Ref, ad.Headline, ad.Body, ad.URL, ad.PictureURL, ad.PriceTag, strings.Join(ad.Keywords, ","), ad.Merchant}, "|"), "|"))
 		}

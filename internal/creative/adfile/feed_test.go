@@ -171,7 +171,7 @@ func TestPriceTags(t *testing.T) {
 
 func TestStock(t *testing.T) {
 	for value, want := range map[string]bool{"": true, "In Stock": true, "out_of_stock": false, "preorder": false, "backorder": false} {
-		if got := readOne(t, "availability", value).Standing == adfile.Offered; got != want {
+		if got := readOne(t, "availability", value).Status == adfile.Offered; got != want {
 			t.Errorf("%q: got %v", value, got)
 		}
 	}
@@ -179,7 +179,7 @@ func TestStock(t *testing.T) {
 		``: true, `avail="14"`: true, `avail="99" stock="10"`: true, `avail="99"`: false, `avail="1" stock="0"`: false, `avail="110"`: false,
 	} {
 		got, _, err := collect(strings.NewReader("<offers>"+strings.Replace(ceneoOffer, `avail="1"`, attributes, 1)+"</offers>"), "")
-		if len(got) != 1 || (got[0].Standing == adfile.Offered) != want {
+		if len(got) != 1 || (got[0].Status == adfile.Offered) != want {
 			t.Errorf("%s: got %+v, %v", attributes, got, err)
 		}
 	}

@@ -58,9 +58,9 @@ func (e *entry) product(options FeedOptions) (Product, error) {
 	product := Product{Ad: market.Ad{Ref: e.text(idField)}}
 	expires, err := e.moment(expirationField, "expiration_date", options.Now, true)
 	if err == nil {
-		product.Standing, err = e.standing(options.Now, expires)
+		product.Status, err = e.status(options.Now, expires)
 	}
-	if err == nil && product.Standing <= Adult {
+	if err == nil && product.Status <= Adult {
 		err = e.fillAd(&product.Ad, options, expires)
 	}
 	if err := cmp.Or(e.fault, market.CheckRequiredLine("id", product.Ad.Ref, 200), err); err != nil {
@@ -89,7 +89,7 @@ func inField(name string, err error) error {
 	return &fault
 }
 
-func (e *entry) standing(now, expires time.Time) (Standing, error) {
+func (e *entry) status(now, expires time.Time) (Status, error) {
 	available, err := e.available()
 	if err != nil || !available {
 		return OutOfStock, err

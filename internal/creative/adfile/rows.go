@@ -228,11 +228,7 @@ func (s *rowReader) readAmount(column string) (market.Micros, bool) {
 	if isBlank(text) || text == "[]" {
 		return 0, false
 	}
-	digits, sign := splitAmount(text)
-	amount, err := market.ParseMicros(digits)
-	if err == nil {
-		err = checkCurrency(sign, s.options.Currency)
-	}
+	amount, err := ParseAmount(text, s.options.Currency)
 	s.refuse(column, err)
 	return amount, err == nil
 }

@@ -47,6 +47,16 @@ func splitAmount(text string) (digits, sign string) {
 	return text, ""
 }
 
+// ParseAmount reads an amount that may bear the sign or the code of the network's currency, such as "1,50 zł". It refuses one in any other.
+func ParseAmount(text, networkCurrency string) (market.Micros, error) {
+	digits, sign := splitAmount(oneLine(text))
+	amount, err := market.ParseMicros(digits)
+	if err != nil {
+		return 0, err
+	}
+	return amount, checkCurrency(sign, networkCurrency)
+}
+
 // isBlank is true of an empty cell, and of the dash by which an accountant's format or a report shows one.
 func isBlank(text string) bool { return strings.Trim(text, "-–— ") == "" }
 

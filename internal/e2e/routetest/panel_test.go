@@ -71,6 +71,18 @@ func TestAFormSentTwiceMovesMoneyOnce(t *testing.T) {
 	}
 }
 
+func TestATypedAmountMayNameTheNetworksCurrency(t *testing.T) {
+	w := newWorld(t)
+	topUp := "POST /operator/accounts/" + w.owner.Account.ID.String() + "/top-up"
+	for _, typed := range []string{"1,5 zł", "PLN 2", "1\u00a0000,00\u00a0zł"} {
+		w.send(w.Operator, topUp, "amount_micros="+typed).want(t, http.StatusSeeOther)
+	}
+	w.send(w.Operator, topUp, "amount_micros=5 €").want(t, http.StatusUnprocessableEntity, "This is in EUR, but the network bills in PLN")
+	if got := managetest.Must(w.Billing.Books(t.Context(), core.System))(t).Cash; got != 1003*market.Unit+50*market.Cent {
+		t.Errorf("%s was credited", got)
+	}
+}
+
 func TestPagesOfAListHoldEveryRowOnce(t *testing.T) {
 	w := newWorld(t)
 	const accounts = 101

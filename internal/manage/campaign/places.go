@@ -67,7 +67,7 @@ func (s *Service) NotePlaces(ctx context.Context, locator *geo.Locator, survey b
 	}
 	if locator.UsesAddress() && !survey {
 		sources += ", unread"
-	} else if coverage, err = locator.Survey(ctx); err != nil {
+	} else if coverage, err = locator.Coverage(ctx); err != nil {
 		return err
 	}
 	return s.core.Store().Write(ctx, func(tx *store.Tx) error {

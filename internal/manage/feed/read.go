@@ -148,7 +148,7 @@ func (s *Service) read(ctx context.Context, feed *market.Feed, file *adfile.Temp
 	for product, err := range adfile.Products(file.Open(), options) {
 		_, skipped := errors.AsType[*adfile.SkippedError](err)
 		id := productID(feed.ID, product.Ad.Ref)
-		if err == nil && product.Standing <= adfile.Adult && seen[id] {
+		if err == nil && product.Status <= adfile.Adult && seen[id] {
 			skipped, err = true, market.Invalidf("id", "the id %.60q stands twice", product.Ad.Ref)
 		}
 		switch {
@@ -158,13 +158,13 @@ func (s *Service) read(ctx context.Context, feed *market.Feed, file *adfile.Temp
 			}
 		case err != nil || ctx.Err() != nil:
 			return cmp.Or(err, ctx.Err())
-		case product.Standing == adfile.OutOfStock:
+		case product.Status == adfile.OutOfStock:
 			counts.OutOfStock++
-		case product.Standing == adfile.Upcoming:
+		case product.Status == adfile.Upcoming:
 			counts.Withheld, r.digest = counts.Withheld+1, ""
-		case product.Standing == adfile.Withheld:
+		case product.Status == adfile.Withheld:
 			counts.Withheld++
-		case product.Standing == adfile.Adult && !feed.AllowAdult:
+		case product.Status == adfile.Adult && !feed.AllowAdult:
 			counts.Adult++
 		case counts.Products == MaxFeedProducts:
 			return market.Invalidf("file", "the feed has more than %d products in stock", MaxFeedProducts)

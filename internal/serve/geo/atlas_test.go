@@ -86,7 +86,7 @@ func atlasOf(t *testing.T, sources Config) *Atlas {
 		t.Fatal(err)
 	}
 	defer locator.Close()
-	coverage, err := locator.Survey(t.Context())
+	coverage, err := locator.Coverage(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ type Coverage struct {
 // Unknown stands for sources that have not been looked at yet, and rules out no place.
 var Unknown = Coverage{Countries: true, AnyRegion: true, AnyCity: true}
 
-// Sources returns a text that changes whenever Survey would give another answer.
+// Sources returns a text that changes whenever Coverage would give another answer.
 func (l *Locator) Sources() string {
 	sources := fmt.Sprintf("headers %t %t %t", l.config.CountryHeader != "", l.config.RegionHeader != "", l.config.CityHeader != "")
 	if l.file != nil {
@@ -31,8 +31,8 @@ func (l *Locator) Sources() string {
 	return sources
 }
 
-// Survey lists what the sources can tell. It reads the whole file, which takes seconds for one of all the world's cities.
-func (l *Locator) Survey(ctx context.Context) (Coverage, error) {
+// Coverage lists what the sources can tell. It reads the whole file, which takes seconds for one of all the world's cities.
+func (l *Locator) Coverage(ctx context.Context) (Coverage, error) {
 	// Locate reads the other headers only beside a country's.
 	header := l.config.CountryHeader != ""
 	coverage := Coverage{Countries: header, AnyRegion: header && l.config.RegionHeader != "", AnyCity: header && l.config.CityHeader != ""}
