@@ -3,6 +3,7 @@ package decide
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/trafny/trafny/internal/market"
 	"github.com/trafny/trafny/internal/match/fit"
@@ -45,7 +46,8 @@ func (d *Decider) Explain(page *catalog.Page, round *auction.Round, ads []*aucti
 	steady := *round
 	steady.Turn = 0 // so that asking twice gives one answer
 	winners, prepared := d.Catalog.Winners(nil, page, &steady), fit.NewPage(d.Catalog.Topics(), &page.Profile)
-	rivals := d.Catalog.Search(&page.Page, maxRank).Ranked
+	// This search costs more than all the rest, and most pages of a forecast have no ad to rank.
+	rivals := sync.OnceValue(func() []auction.Candidate { return d.Catalog.Search(&page.Page, maxRank).Ranked })
 	outcomes := make([]Outcome, len(ads))
 	for i, ad := range ads {
 		v := d.judge(&page.Page, prepared, ad)
@@ -53,7 +55,7 @@ func (d *Decider) Explain(page *catalog.Page, round *auction.Round, ads []*aucti
 			v.Reason = auction.SiteInactive
 		}
 		if v.Reason = cmp.Or(ad.Runs(), v.Reason, round.Admits(ad)); v.Reason == auction.Eligible {
-			v.Reason, v.Rank = resultOf(v.Candidate, winners), rank(v.Candidate, rivals, round)
+			v.Reason, v.Rank = resultOf(v.Candidate, winners), rank(v.Candidate, rivals(), round)
 		}
 		outcomes[i] = v
 	}
