@@ -24,6 +24,7 @@ func clicks(t testing.TB, n *managetest.Network, owner managetest.User, site mar
 	links := managetest.Must(n.Feeds.AddFeed(t.Context(), owner.Actor, feed.NewFeed{Source: "https://shop.example/feed.xml"}))(t)
 	events, ids := make([]ledger.Event, count), make([]string, count)
 	for i := range events {
+		n.Advance(time.Millisecond) // a report lists its sales by time, as the indexes do
 		o := offer.Offer{ID: offer.NewID(n.Core.Now()), Placement: market.Placement{SiteID: site.ID}, CampaignID: links.CampaignID, AdID: 1}
 		events[i], ids[i] = ledger.Event{Kind: market.Click, Offer: o}, o.ID.String()
 	}
