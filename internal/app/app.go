@@ -53,9 +53,9 @@ var AllRoles = []Role{ServeRole, CrawlRole, PanelRole}
 const (
 	// DefaultMemory is in MB, and suits a server with 1 GB.
 	DefaultMemory = 900
-	// idleMemory, in MB, is what the binary and the terms take.
-	idleMemory = 100
-	// A connection takes about 32 kB, so connections get over a quarter of the other memory.
+	// idleMemory, in MB, is what the binary, the terms, SQLite's caches and the Go runtime take.
+	idleMemory = 150
+	// A connection takes about 32 kB, and twice that with the longest headers. So connections get a quarter of the other memory, and at worst under two thirds.
 	connectionsPerMB = 9
 	// Pages get a sixth. With more, the collector runs so often that it costs more than the loads that are spared.
 	pagesShare = 6

@@ -18,7 +18,7 @@ import (
 	"github.com/trafny/trafny/internal/e2e/testenv"
 )
 
-// leastMemory, in MB, allows 900 connections.
+// leastMemory, in MB, allows 450 connections.
 const leastMemory = 200
 
 func dial(t *testing.T, node *node, start string) net.Conn {
@@ -68,7 +68,7 @@ func TestSlowAndOversizedRequests(t *testing.T) {
 	eventually(t, "a new reader gets in", func() bool {
 		return sendBy(newcomer, http.MethodGet, node.url()+n.adsPath(homePage)).status == http.StatusOK
 	})
-	if open := node.metric("trafny_connections"); open > 900 {
+	if open := node.metric("trafny_connections"); open > 450 {
 		t.Errorf("%.0f connections are open", open)
 	}
 	readers.await(t, 100, 10)
